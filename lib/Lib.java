@@ -1,0 +1,32 @@
+//JAVA 17+
+//DEPS tech.tablesaw:tablesaw-core:0.44.4
+//DEPS org.slf4j:slf4j-nop:2.0.12
+//DEPS org.knowm.xchart:xchart:4.0.3
+//DEPS de.erichseifert.vectorgraphics2d:VectorGraphics2D:0.13
+//DEPS org.ejml:ejml-ddense:0.46.1
+//DEPS com.fazecast:jSerialComm:2.11.4
+//DEPS info.picocli:picocli:4.7.7
+//DEPS com.fasterxml.jackson.core:jackson-core:2.21.4
+//DEPS com.fasterxml.jackson.jr:jackson-jr-objects:2.21.4
+//DEPS me.tongfei:progressbar:0.10.2
+//DEPS org.jspecify:jspecify:1.0.0
+//COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none
+//RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
+//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
+//SOURCES src/eigenlight/io/package-info.java
+//SOURCES src/eigenlight/data/package-info.java
+//SOURCES src/eigenlight/optics/package-info.java
+//SOURCES src/eigenlight/train/package-info.java
+//SOURCES src/eigenlight/chip/package-info.java
+//SOURCES src/eigenlight/instruments/package-info.java
+//SOURCES src/eigenlight/report/package-info.java
+//SOURCES src/eigenlight/cli/package-info.java
+
+/**
+ * The library's build: a script names this file in a SOURCES line and gets the rest.
+ *
+ * <p>Each package lists its own files by name, since JBang cannot expand a glob over HTTP.
+ */
+final class Lib {
+  private Lib() {}
+}

@@ -1,0 +1,32 @@
+package eigenlight.cli;
+
+import eigenlight.io.InputException;
+import java.util.Locale;
+import picocli.CommandLine;
+
+/** Starts a script. It exits with 0, with 1 after a fault that it names, or 2 for a bad option. */
+public final class Cli {
+  private Cli() {}
+
+  public static void run(Runnable script, String[] args) {
+    System.setProperty("java.awt.headless", "true");
+    Locale.setDefault(Locale.ROOT);
+    CommandLine command = new CommandLine(script);
+    command.getCommandSpec().usageMessage().sortOptions(false).showDefaultValues(true);
+    command.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    command.setParameterExceptionHandler((e, unused) -> fail(e.getMessage() + " (see --help)", 2));
+    command.setExecutionExceptionHandler(
+        (e, unused, parsed) -> {
+          if (e instanceof InputException) {
+            return fail(String.valueOf(e.getMessage()), 1);
+          }
+          throw e;
+        });
+    System.exit(command.execute(args));
+  }
+
+  private static int fail(String message, int status) {
+    System.err.println("error: " + message.replaceAll("\\s*\\R\\s*", " "));
+    return status;
+  }
+}

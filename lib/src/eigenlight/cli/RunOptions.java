@@ -1,0 +1,44 @@
+package eigenlight.cli;
+
+import eigenlight.io.InputException;
+import eigenlight.train.Parallel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options of every script that writes results. */
+public class RunOptions {
+  private static final int MAX_THREADS = 1024;
+
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec script;
+
+  @Option(names = "--out", paramLabel = "DIR", description = "Output folder (default out/SCRIPT).")
+  private @Nullable Path out;
+
+  @Option(names = "--seed", description = "Seed of all randomness but the fixed data splits.")
+  public long seed = 1;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Threads; results do not change.")
+  private int threads = Parallel.cores();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public int threads() {
+    return threads;
+  }
+
+  /** Checks these options and names the output folder. Call it before any long work. */
+  public Path folder() {
+    InputException.require(
+        threads >= 1 && threads <= MAX_THREADS,
+        "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
+    return out == null ? Path.of("out", script.name()) : out;
+  }
+}

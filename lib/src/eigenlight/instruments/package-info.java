@@ -1,0 +1,3 @@
+
+/** Qontrol and SCPI clients, their emulators and the bench file. */
+package eigenlight.instruments;

@@ -1,0 +1,9 @@
+//SOURCES AtomicFile.java
+//SOURCES InputException.java
+//SOURCES JsonFormat.java
+//SOURCES JsonObject.java
+//SOURCES Names.java
+//SOURCES Text.java
+
+/** Atomic writes, versioned JSON and the error type for bad input. */
+package eigenlight.io;

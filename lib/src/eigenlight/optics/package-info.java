@@ -1,0 +1,3 @@
+
+/** Layers, networks, encodings and the vectorised engine that differentiates them. */
+package eigenlight.optics;

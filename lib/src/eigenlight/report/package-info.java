@@ -1,0 +1,3 @@
+
+/** Tables, figures and the output folder. */
+package eigenlight.report;

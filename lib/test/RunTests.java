@@ -1,0 +1,51 @@
+//DEPS org.junit.jupiter:junit-jupiter:6.1.3
+//DEPS org.junit.platform:junit-platform-launcher:6.1.3
+//DEPS net.jqwik:jqwik:1.9.3
+//SOURCES ../Lib.java
+//SOURCES eigenlight/**.java
+//SOURCES ../../scripts/*.java
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
+import org.junit.platform.launcher.listeners.TestExecutionSummary;
+
+/** Runs the tests from the project's root. An argument keeps the classes whose names contain it. */
+final class RunTests {
+  private static final Path TESTS = Path.of("lib", "test");
+
+  private RunTests() {}
+
+  public static void main(String[] args) throws IOException {
+    System.setProperty("java.awt.headless", "true");
+    String filter = args.length == 0 ? "" : args[0];
+    LauncherDiscoveryRequestBuilder request =
+        LauncherDiscoveryRequestBuilder.request()
+            .configurationParameter("jqwik.database", "")
+            .configurationParameter("jqwik.seeds.whenfixed", "ALLOW")
+            .configurationParameter("jqwik.reporting.onlyfailures", "true");
+    try (Stream<Path> files = Files.walk(TESTS)) {
+      files
+          .map(file -> TESTS.relativize(file).toString().replaceAll("[/\\\\]", "."))
+          .filter(name -> name.endsWith("Test.java") && name.contains(filter))
+          .sorted()
+          .forEach(
+              name -> request.selectors(DiscoverySelectors.selectClass(name.replace(".java", ""))));
+    }
+    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    LauncherFactory.create().execute(request.build(), listener);
+    TestExecutionSummary summary = listener.getSummary();
+    summary.printFailuresTo(new PrintWriter(System.out, true, StandardCharsets.UTF_8), 12);
+    long passed = summary.getTestsSucceededCount();
+    long failed = summary.getTotalFailureCount();
+    System.out.println(passed + " passed, " + failed + " failed");
+    System.exit(failed == 0 && passed > 0 ? 0 : 1);
+  }
+}
