@@ -2,6 +2,7 @@
 //SOURCES ExperimentOptions.java
 //SOURCES ProgressBar.java
 //SOURCES RunOptions.java
+//SOURCES VirtualChipOptions.java
 
 /** Options that scripts share, progress bars and exit codes. */
 package eigenlight.cli;

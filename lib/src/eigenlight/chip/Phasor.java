@@ -1,0 +1,24 @@
+package eigenlight.chip;
+
+/** A complex field amplitude, or a factor on one. */
+record Phasor(double re, double im) {
+  static Phasor polar(double magnitude, double phase) {
+    return new Phasor(magnitude * Math.cos(phase), magnitude * Math.sin(phase));
+  }
+
+  Phasor plus(Phasor other) {
+    return new Phasor(re + other.re, im + other.im);
+  }
+
+  Phasor times(Phasor other) {
+    return new Phasor(re * other.re - im * other.im, re * other.im + im * other.re);
+  }
+
+  Phasor times(double factor) {
+    return new Phasor(factor * re, factor * im);
+  }
+
+  double intensity() {
+    return re * re + im * im;
+  }
+}
