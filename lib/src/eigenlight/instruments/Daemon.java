@@ -1,0 +1,37 @@
+package eigenlight.instruments;
+
+import java.io.IOException;
+
+/** Background work on a connection, which never keeps the JVM alive. */
+final class Daemon {
+  private Daemon() {}
+
+  @FunctionalInterface
+  interface Work {
+    void run() throws IOException;
+  }
+
+  static Thread start(String name, Work work) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                work.run();
+              } catch (IOException connectionGone) {
+                // The work ends with its connection.
+              }
+            },
+            name);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  static void await(Thread thread, long millis) {
+    try {
+      thread.join(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
