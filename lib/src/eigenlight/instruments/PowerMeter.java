@@ -5,8 +5,9 @@ import java.util.regex.Pattern;
 /** One SCPI power meter. */
 final class PowerMeter implements AutoCloseable {
   private static final Pattern IDENTITY = Pattern.compile("[^,\"]*[A-Za-z][^,\"]*(,[^,]*){2,}");
+  // One digit precedes an exponent's point, so a reply that has lost its start or point fails.
   private static final Pattern NUMBER =
-      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?");
+      Pattern.compile("[+-]?(\\d+(\\.\\d*)?|\\d(\\.\\d*)?[eE][+-]?\\d+)");
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(N?INF(INITY)?|NAN)");
   private static final Pattern NO_ERROR = Pattern.compile("[+-]?0+ *(,.*)?");
   private static final Pattern ERROR = Pattern.compile("[+-]?\\d+ *,.*");

@@ -103,7 +103,7 @@ final class QontrolChain {
   /** Names the heater behind a trip, whose error line does not say which module it came from. */
   synchronized String locateTrip() {
     QontrolError alarm = session.alarm();
-    if (stopped || alarm == null || !alarm.isTrip()) {
+    if (!session.isGuarded() || alarm == null || !alarm.isTrip()) {
       return "";
     }
     session.guard(false);

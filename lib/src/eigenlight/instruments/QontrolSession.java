@@ -26,8 +26,9 @@ final class QontrolSession implements AutoCloseable {
   // the frame harmlessly, and otherwise make one line that the module rejects.
   private static final String PADDING = "\0".repeat(22);
 
-  // The vendor's client waits this long for its slowest reply.
+  // A single write takes up to 30 ms, and the lines of one reply come within 50 ms of each other.
   private static final int BRIEF_MILLIS = 200;
+  private static final int QUIET_MILLIS = 100;
 
   private final Link link;
   private final int timeoutMillis;
@@ -45,6 +46,10 @@ final class QontrolSession implements AutoCloseable {
   void guard(boolean guarded) {
     this.guarded = guarded;
     raiseAlarm();
+  }
+
+  boolean isGuarded() {
+    return guarded;
   }
 
   /** The first fault that the hardware reported. */
@@ -78,7 +83,7 @@ final class QontrolSession implements AutoCloseable {
         () -> {
           link.send("nup=0");
           Matcher first = skipTo(OK, timeoutMillis, "nup=0");
-          long end = Link.deadline(BRIEF_MILLIS);
+          long end = Link.deadline(QUIET_MILLIS);
           while (nextLine(end) != null) {}
           return first;
         });
@@ -89,7 +94,7 @@ final class QontrolSession implements AutoCloseable {
     return exchange(
         () -> {
           List<String> modules = callRoll(atLeast);
-          long end = Link.deadline(BRIEF_MILLIS);
+          long end = Link.deadline(QUIET_MILLIS);
           for (String line = nextLine(end); line != null; line = nextLine(end)) {
             modules.add(entry(line, modules.size()));
           }

@@ -1,0 +1,58 @@
+package eigenlight.instruments;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.concurrent.locks.LockSupport;
+
+/** What emulated instruments share: the loop of command and reply, and a noisy cable. */
+abstract class Emulator implements Endpoint.Conversation {
+  private static final int LONGEST_LINE = 4096;
+  private static final long SPLIT_NANOS = 500_000;
+
+  final Faults faults;
+  private final Fault garbling;
+
+  Emulator(Faults faults, Fault garbling) {
+    this.faults = faults;
+    this.garbling = garbling;
+  }
+
+  /** Reads the rest of a command, obeys it, and returns the reply's lines, which may be none. */
+  abstract String answer(int firstByte, DataInputStream in) throws IOException;
+
+  @Override
+  public final void run(InputStream input, OutputStream out) throws IOException {
+    DataInputStream in = new DataInputStream(new BufferedInputStream(input));
+    for (int first = in.read(); first >= 0; first = in.read()) {
+      byte[] reply = answer(first, in).getBytes(ISO_8859_1);
+      if (reply.length == 0) {
+        continue;
+      }
+      int middle = reply.length / 2;
+      if (faults.take(garbling)) {
+        reply[middle] ^= (byte) 0xA5;
+      }
+      int sent = faults.has(Fault.SPLIT_REPLIES) ? middle : 0;
+      if (sent > 0) {
+        out.write(reply, 0, sent);
+        LockSupport.parkNanos(SPLIT_NANOS);
+      }
+      out.write(reply, sent, reply.length - sent);
+    }
+  }
+
+  static String readLine(int firstByte, DataInputStream in) throws IOException {
+    StringBuilder line = new StringBuilder();
+    for (int next = firstByte; next != '\n'; next = in.readUnsignedByte()) {
+      if (line.length() < LONGEST_LINE) {
+        line.append((char) next);
+      }
+    }
+    return line.toString().strip();
+  }
+}

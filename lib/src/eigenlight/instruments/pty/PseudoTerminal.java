@@ -1,0 +1,59 @@
+//DEPS org.jetbrains.pty4j:pty4j:0.13.12
+
+package eigenlight.instruments.pty;
+
+import com.fazecast.jSerialComm.SerialPort;
+import com.pty4j.unix.Pty;
+import eigenlight.instruments.Endpoint;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A pseudo-terminal, which its clients take for a serial port.
+ *
+ * <p>Lib.java leaves this file out, so only a script that names it in a SOURCES line gets pty4j.
+ */
+public final class PseudoTerminal implements Endpoint {
+  private final Pty pty;
+  private final Path link;
+
+  // With no one on the client's side, the terminal would hang up between two clients.
+  private final OutputStream holdOpen;
+
+  public PseudoTerminal() throws IOException {
+    if (System.getProperty("os.name").startsWith("Windows")) {
+      throw new IOException("Windows has no pseudo-terminals; use --no-pty");
+    }
+    pty = new Pty();
+    holdOpen = new FileOutputStream(pty.getSlaveName());
+    // Opening it as a serial port turns off the echo, which would send our replies back to us.
+    SerialPort port = SerialPort.getCommPort(pty.getSlaveName());
+    port.openPort(0);
+    port.closePort();
+    // Terminal numbers are reused, so an old bench file must not name one directly.
+    link = Files.createTempDirectory("eigenlight").resolve("tty");
+    Files.createSymbolicLink(link, Path.of(pty.getSlaveName()));
+  }
+
+  @Override
+  public String address() {
+    return link.toString();
+  }
+
+  @Override
+  public void serve(Conversation conversation) throws IOException {
+    conversation.run(pty.getInputStream(), pty.getOutputStream());
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try (holdOpen) {
+      pty.close();
+      Files.deleteIfExists(link);
+      Files.deleteIfExists(link.getParent());
+    }
+  }
+}

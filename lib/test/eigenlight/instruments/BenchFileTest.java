@@ -1,0 +1,68 @@
+package eigenlight.instruments;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import eigenlight.io.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** These tests only parse: no address here is opened. */
+class BenchFileTest {
+  private static final String PORTS =
+      "\"driver\": \"/dev/ttyUSB0\", \"meters\": [\"tcp://127.0.0.1:5025\"]";
+  @TempDir Path folder;
+
+  private BenchFile read(String members) throws IOException {
+    String fiftyTwo = IntStream.range(0, 52).mapToObj(c -> c + ",").collect(Collectors.joining());
+    String text = "{" + members.replace("PORTS", PORTS).replace("0..51,", fiftyTwo) + "}";
+    return BenchFile.read(Files.writeString(folder.resolve("bench.json"), text));
+  }
+
+  @Test
+  void exampleSpellsOutTheDefaults() throws IOException {
+    BenchFile example = BenchFile.read(Path.of("data", "bench.json"));
+    assertEquals(example, read("PORTS, \"name\": \"" + example.name() + "\""));
+    assertEquals(3.3, example.maxVolts());
+    assertEquals(8, example.maxMilliamps());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          PORTS, "maxVolts": 12                            | 'maxVolts' must be from 0.1 to 5, not 12
+          PORTS, "maxVolts": "3,3"                         | 'maxVolts' holds 3,3
+          PORTS, "maxvolts": 2                             | unknown key 'maxvolts'
+          PORTS, "maxMilliamps": 0.008                     | 'maxMilliamps' must be from 0.1 to 12
+          PORTS, "wavelengthNm": 1.56e-6                   | 'wavelengthNm' must be from 400
+          PORTS, "settleMillis": 0.02                      | whole number
+          PORTS, "name": " "                               | one line
+          PORTS, "channels": [0, 1]                        | has 2 numbers, not 53
+          PORTS, "channels": [0..51, 7]                    | gives 7 to two heaters
+          PORTS, "channels": [0..51, -1]                   | not -1
+          PORTS, "channels": [0..51, 52.5]                 | not 52.5
+          "meters": ["COM4"]                               | 'driver' is missing
+          "driver": "COM3", "meters": ["COM4", "COM5"]     | not 2
+          "driver": "COM3", "meters": ["COM3"]             | two instruments
+          "driver": "ttyUSB0", "meters": ["COM4"]          | 'ttyUSB0' is not an address
+          "driver": "COM3", "meters": ["tcp://meter"]      | 'tcp://meter' is not an address
+          "driver": "COM3", "meters": ["tcp://m:99999"]    | is not an address
+          "driver": "COM3", "meters": ["127.0.0.1:5025"]   | is not an address
+          """)
+  void mistakeIsNamed(String members, String cause) {
+    InputException e = assertThrows(InputException.class, () -> read(members));
+    assertTrue(e.getMessage().contains("bench.json: "), e.getMessage());
+    assertTrue(e.getMessage().contains(cause), e.getMessage());
+  }
+}

@@ -1,0 +1,211 @@
+package eigenlight.instruments;
+
+import static eigenlight.instruments.Rig.assertFails;
+import static eigenlight.instruments.Rig.assertReads;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import eigenlight.chip.Chip;
+import eigenlight.io.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A sound bench, driven through jSerialComm and pseudo-terminals. */
+@Timeout(60)
+class BenchTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource(MeterModel.class)
+  void readsEachPortInWattsAndClosesAtZero(MeterModel meters) {
+    try (Rig rig = new Rig(folder, meters)) {
+      Chip chip = rig.open();
+      for (int seed = 0; seed < 20; seed++) {
+        assertReads(chip, seed);
+      }
+      chip.close();
+      chip.close();
+      assertEquals(20, rig.bench.readings());
+      rig.assertHeatersOff();
+      assertThrows(InputException.class, () -> chip.read(Rig.volts(1)));
+    }
+  }
+
+  @Test
+  void zeroesThenReadsEveryLimitBackBeforeDriving() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open()) {
+      List<String> opening = List.copyOf(rig.commands);
+      assertEquals(0, rig.bench.peakVolts());
+      for (int channel = 0; channel < 56; channel++) {
+        int zeroed = opening.indexOf(vector("v", channel, "0.0000"));
+        for (String[] limit : new String[][] {{"vmax", "3.3000"}, {"imax", "8.0000"}}) {
+          int written = opening.indexOf(vector(limit[0], channel, limit[1]));
+          assertTrue(zeroed >= 0 && written > zeroed, limit[0] + channel);
+          assertTrue(opening.indexOf(limit[0] + channel + "?") > written, limit[0] + channel);
+        }
+      }
+      assertReads(chip, 1);
+    }
+  }
+
+  private static String vector(String name, int channel, String value) {
+    return name + "vec" + channel / 8 * 8 + "=" + (value + ",").repeat(7) + value;
+  }
+
+  @Test
+  void neverSendsMoreThanTheLimit() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open(Map.of("maxVolts", 2.5))) {
+      double[] volts = new double[Chip.HEATERS];
+      Arrays.fill(volts, 2.5);
+      for (double bad : new double[] {Math.nextUp(2.5), -0.001, Double.NaN, 1e300}) {
+        volts[52] = bad;
+        assertThrows(InputException.class, () -> chip.read(volts));
+      }
+      assertThrows(InputException.class, () -> chip.read(new double[52]));
+      assertEquals(0, rig.bench.peakVolts());
+      volts[52] = 2.5;
+      assertArrayEquals(Rig.expectedWatts(volts), chip.read(volts), 1e-11);
+      assertTrue(rig.bench.peakVolts() <= 2.5);
+    }
+  }
+
+  @Test
+  void sendsOneVectorForEachChangedModuleInAnyLocale() {
+    Locale usual = Locale.getDefault();
+    Locale.setDefault(Locale.forLanguageTag("tr-TR-u-nu-arab"));
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open()) {
+      double[] volts = new double[Chip.HEATERS];
+      chip.read(volts);
+      assertTrue(
+          rig.commands.containsAll(
+              List.of(":INIT1:CONT 0", ":SENS4:POW:WAV 1560NM", ":SENS2:POW:UNIT 1", "imax55?")));
+      rig.sent.setLength(0);
+      volts[11] = 2.11;
+      chip.read(volts);
+      byte[] frame =
+          HexFormat.of().parseHex("82000000080008" + "0000".repeat(3) + "2D03" + "0000".repeat(4));
+      assertEquals(new String(frame, ISO_8859_1) + "v1?\nnupall?\n", rig.sent.toString());
+    } finally {
+      Locale.setDefault(usual);
+    }
+  }
+
+  @Test
+  void followsTheChannelMap() {
+    int[] reversed = IntStream.range(0, Chip.HEATERS).map(heater -> 52 - heater).toArray();
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open(Map.of("channels", reversed, "readBack", 53))) {
+      double[] volts = Rig.volts(3);
+      chip.read(volts);
+      assertArrayEquals(
+          Arrays.stream(reversed).mapToDouble(c -> volts[c]).toArray(), rig.bench.volts(), 2e-4);
+    }
+  }
+
+  @Test
+  void waitsForTheHeatersToSettleBeforeMeasuring() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open(Map.of("settleMillis", 150))) {
+      long[] times = new long[2];
+      rig.bench.trace(
+          command -> {
+            if (command.startsWith("vvec48") || command.equals(":READ1:POW?")) {
+              times[command.startsWith("v") ? 0 : 1] = System.nanoTime();
+            }
+          });
+      assertReads(chip, 1);
+      assertTrue(times[1] - times[0] >= 150e6);
+    }
+  }
+
+  @Test
+  void acceptsOtherSpellingsAndMeasuredVoltages() {
+    try (Rig rig = new Rig(folder, MeterModel.PM101)) {
+      rig.tamper =
+          reply ->
+              "\0"
+                  + reply
+                      .replace("+0.0000 V", "-0.0036 V")
+                      .replace("+8.0000 mA", "7.9997 mA")
+                      .replace("-0007", "-****")
+                      .replace(": ", ":")
+                      .replace("+0,", "0,")
+                      .replace("\n", "\r\n\n");
+      try (Chip chip = rig.open()) {
+        assertReads(chip, 1);
+      }
+    }
+  }
+
+  @Test
+  void smallestFileWorksAndNamesTheChipByItsDriver() throws IOException {
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      BenchFile full = BenchFile.read(rig.file);
+      Files.writeString(
+          rig.file,
+          "{\"driver\": \"%s\", \"meters\": [\"%s\"]}"
+              .formatted(full.driver(), full.meters().get(0)));
+      try (Chip chip = rig.open()) {
+        assertEquals("simulated chip on Q8iv-0001", chip.name());
+        assertReads(chip, 1);
+      }
+    }
+  }
+
+  @Test
+  void secondClientIsRefusedAndDisturbsNothing() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open()) {
+      assertReads(chip, 1);
+      assertFails(rig::open, "another program is using it");
+      assertReads(chip, 1);
+    }
+  }
+
+  @Test
+  void addressThatIsNoPortIsNeverWrittenTo() throws IOException {
+    Path notes = Files.writeString(folder.resolve("notes"), "kept");
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      assertFails(() -> rig.open(Map.of("driver", notes.toString())), "not a serial port");
+      assertFails(() -> rig.open(Map.of("driver", folder + "/absent")), "no such port");
+      assertEquals("kept", Files.readString(notes));
+    }
+  }
+
+  @Test
+  void otherModulesAreNeverDriven() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      rig.tamper = reply -> reply.replace("Q8iv", "M2");
+      assertFails(rig::open, "M2-0001", "No output was changed");
+      assertFalse(rig.commands.stream().anyMatch(command -> command.contains("=")));
+    }
+  }
+
+  @Test
+  void refusedWavelengthIsAnError() {
+    try (Rig rig = new Rig(folder, MeterModel.PM101)) {
+      assertFails(() -> rig.open(Map.of("wavelengthNm", 600)), "Data out of range");
+      rig.tamper = reply -> reply.replace("1.560000e+03", "1.310000e+03");
+      assertFails(() -> rig.open(Map.of()), "stays at 1310.0 nm");
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package eigenlight.instruments;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import eigenlight.chip.Chip;
+import eigenlight.instruments.pty.PseudoTerminal;
+import java.io.FilterInputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.function.Executable;
+
+/** A virtual bench on pseudo-terminals, with a tap on its serial cables. */
+final class Rig implements AutoCloseable {
+  final VirtualBench bench;
+  final Path file;
+  final List<String> commands = new CopyOnWriteArrayList<>();
+
+  /** Every byte sent down a serial cable, one character each. */
+  @SuppressWarnings("JdkObsolete") // Emulator threads write it.
+  final StringBuffer sent = new StringBuffer();
+
+  /** Rewrites each reply on a serial cable. */
+  volatile UnaryOperator<String> tamper = UnaryOperator.identity();
+
+  /** A noiseless chip on which every heater moves every port, so any stale value shows. */
+  private static final class Probe implements Chip {
+    @Override
+    public double[] read(double[] volts) {
+      double[] watts = new double[PORTS];
+      for (int port = 0; port < PORTS; port++) {
+        for (int heater = 0; heater < HEATERS; heater++) {
+          watts[port] += 1e-6 * volts[heater] * (1 + (heater * (port + 2)) % 7);
+        }
+      }
+      return watts;
+    }
+
+    @Override
+    public double maxVolts() {
+      return 3.3;
+    }
+
+    @Override
+    public String name() {
+      return "simulated probe";
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private final class Tap implements Endpoint {
+    private final Endpoint terminal;
+
+    Tap() throws IOException {
+      terminal = new PseudoTerminal();
+    }
+
+    @Override
+    public String address() {
+      return terminal.address();
+    }
+
+    @Override
+    public void serve(Conversation conversation) throws IOException {
+      terminal.serve((in, out) -> conversation.run(tapped(in), tampered(out)));
+    }
+
+    @Override
+    public void close() throws IOException {
+      terminal.close();
+    }
+  }
+
+  Rig(Path folder, MeterModel meters) {
+    bench = VirtualBench.start(new Probe(), meters, Tap::new);
+    bench.trace(commands::add);
+    file = folder.resolve("my bench.json");
+    bench.save(file);
+  }
+
+  private InputStream tapped(InputStream source) {
+    return new FilterInputStream(source) {
+      @Override
+      public int read(byte[] bytes, int from, int most) throws IOException {
+        int count = in.read(bytes, from, most);
+        sent.append(new String(bytes, from, Math.max(0, count), ISO_8859_1));
+        return count;
+      }
+    };
+  }
+
+  private OutputStream tampered(OutputStream sink) {
+    return new FilterOutputStream(sink) {
+      @Override
+      public void write(byte[] bytes, int from, int count) throws IOException {
+        out.write(tamper.apply(new String(bytes, from, count, ISO_8859_1)).getBytes(ISO_8859_1));
+      }
+    };
+  }
+
+  Chip open() {
+    return Bench.open(file);
+  }
+
+  Chip open(Map<String, Object> settings) {
+    Map<String, Object> keys = bench.benchFile();
+    keys.putAll(settings);
+    BenchFile.FORMAT.write(file, keys);
+    return open();
+  }
+
+  /** For tests that sit through several time-outs. */
+  Chip openImpatiently() {
+    return open(Map.of("timeoutMillis", 400));
+  }
+
+  /** Voltages far enough from zero that a lost output cannot pass for a set one. */
+  static double[] volts(long seed) {
+    return new SplittableRandom(seed).doubles(Chip.HEATERS, 0.5, 3.3).toArray();
+  }
+
+  static double[] expectedWatts(double[] volts) {
+    return new Probe()
+        .read(Arrays.stream(volts).map(v -> Math.floor(v / 12 * 65535) * 12 / 65535).toArray());
+  }
+
+  static void assertReads(Chip chip, long seed) {
+    assertArrayEquals(expectedWatts(volts(seed)), chip.read(volts(seed)), 1e-11);
+  }
+
+  static void assertFails(Executable action, String... phrases) {
+    String message = assertThrows(InstrumentException.class, action).getMessage();
+    for (String phrase : phrases) {
+      assertTrue(message.contains(phrase), message);
+    }
+  }
+
+  void assertHeatersOff() {
+    assertArrayEquals(new double[Chip.HEATERS], bench.volts());
+  }
+
+  @Override
+  public void close() {
+    bench.close();
+  }
+}

@@ -1,0 +1,100 @@
+//SOURCES ../lib/Lib.java
+//SOURCES ../lib/src/eigenlight/instruments/pty/PseudoTerminal.java
+
+import eigenlight.chip.Chip;
+import eigenlight.cli.Cli;
+import eigenlight.cli.VirtualChipOptions;
+import eigenlight.instruments.Endpoint;
+import eigenlight.instruments.Fault;
+import eigenlight.instruments.Loopback;
+import eigenlight.instruments.MeterModel;
+import eigenlight.instruments.VirtualBench;
+import eigenlight.instruments.pty.PseudoTerminal;
+import eigenlight.io.AtomicFile;
+import eigenlight.io.InputException;
+import eigenlight.io.Names;
+import eigenlight.io.Text;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "emulate",
+    description = "Serves a simulated chip behind the Qontrol and SCPI protocols until stopped.")
+public final class emulate implements Runnable {
+  @Option(names = "--save", paramLabel = "FILE", description = "The bench file to write.")
+  Path save = Path.of("out", "emulate", "bench.json");
+
+  @Option(
+      names = "--meters",
+      paramLabel = "MODEL",
+      description = "One n774x on TCP, or four pm101 on serial ports.")
+  MeterModel meters = MeterModel.N774X;
+
+  @Option(
+      names = "--fault",
+      paramLabel = "NAME[=READING]",
+      mapFallbackValue = "0",
+      description = "A fault from the start or from a reading, such as reboot=20; see docs/lab.md.")
+  Map<String, Long> faults = new LinkedHashMap<>();
+
+  @Option(names = "--trace", description = "Print each command that the instruments receive.")
+  boolean trace;
+
+  @Option(names = "--no-pty", description = "Put the serial instruments on TCP, as Windows needs.")
+  boolean noPty;
+
+  @Mixin VirtualChipOptions virtual;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    Cli.run(new emulate(), args);
+  }
+
+  @Override
+  public void run() {
+    Map<Fault, Long> plan = new EnumMap<>(Fault.class);
+    faults.forEach(
+        (name, reading) -> {
+          InputException.require(reading >= 0, "--fault " + name + " needs a reading from 0 up");
+          plan.put(Names.parse(Fault.class, name, "--fault"), reading);
+        });
+    Chip chip = virtual.chip();
+    AtomicFile.checkWritable(save);
+
+    Endpoint.Factory serial = noPty ? Loopback::new : PseudoTerminal::new;
+    VirtualBench bench = VirtualBench.start(chip, meters, serial);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bench)));
+    plan.forEach(bench::inject);
+    if (trace) {
+      bench.trace(System.out::println);
+    }
+    bench.save(save);
+    System.out.println("Serving " + chip.name() + ". Stop with Ctrl-C.");
+    System.out.println("Give other scripts: --bench " + save);
+    while (true) {
+      LockSupport.park();
+    }
+  }
+
+  private static void stop(VirtualBench bench) {
+    bench.close();
+    System.out.println(
+        Text.format(
+            "Readings: %d. Highest voltage asked for: %.2f V. Heaters left on: %d.",
+            bench.readings(),
+            bench.peakVolts(),
+            Arrays.stream(bench.volts()).filter(v -> v > 0).count()));
+  }
+}
