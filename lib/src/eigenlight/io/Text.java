@@ -11,6 +11,13 @@ public final class Text {
     return String.format(Locale.ROOT, pattern, values);
   }
 
+  /** At most five significant digits, with no trailing zeros. */
+  public static String brief(double value) {
+    return format("%.5g", value)
+        .replaceFirst("(\\.\\d*?)0+(e|$)", "$1$2")
+        .replaceFirst("\\.(e|$)", "$1");
+  }
+
   /** A fraction as a percentage with one decimal, such as {@code 93.6%}. */
   public static String percent(double fraction) {
     return format("%.1f%%", 100 * fraction);

@@ -1,3 +1,37 @@
+//SOURCES Absorber.java
+//SOURCES AbsorberStage.java
+//SOURCES Batch.java
+//SOURCES Chain.java
+//SOURCES ChannelFeed.java
+//SOURCES Circuit.java
+//SOURCES ClipStage.java
+//SOURCES DenseStage.java
+//SOURCES Detector.java
+//SOURCES Encoding.java
+//SOURCES Engine.java
+//SOURCES Feed.java
+//SOURCES FeedStage.java
+//SOURCES GainStage.java
+//SOURCES Hardware.java
+//SOURCES Lanes.java
+//SOURCES Layer.java
+//SOURCES Light.java
+//SOURCES LinearFeed.java
+//SOURCES Loss.java
+//SOURCES Mesh.java
+//SOURCES MixStage.java
+//SOURCES Network.java
+//SOURCES Networks.java
+//SOURCES Parameters.java
+//SOURCES Part.java
+//SOURCES RadialStage.java
+//SOURCES Readout.java
+//SOURCES RootStage.java
+//SOURCES Rows.java
+//SOURCES SkipStage.java
+//SOURCES Stage.java
+//SOURCES Taps.java
+//SOURCES Workspace.java
 
 /** Layers, networks, encodings and the vectorised engine that differentiates them. */
 package eigenlight.optics;

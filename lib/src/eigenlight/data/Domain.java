@@ -1,0 +1,34 @@
+package eigenlight.data;
+
+import eigenlight.io.InputException;
+import eigenlight.io.JsonObject;
+import java.util.Map;
+import java.util.Optional;
+
+/** The matrices that a model has learnt, and the exact ways to bring others among them. */
+public sealed interface Domain permits NonNegativeDomain, SignedDomain, NormalDomain, FamilyDomain {
+  boolean contains(SymmetricMatrix matrix);
+
+  /** Empty if no exact step brings the matrix in. */
+  Optional<Placement> place(SymmetricMatrix matrix);
+
+  /** The deviation from which a prediction counts as wrong. */
+  default double tolerance() {
+    return 1;
+  }
+
+  Map<String, Object> toJson();
+
+  static Domain fromJson(JsonObject json, int order) {
+    int elements = SymmetricMatrix.elements(order);
+    String kind = json.text("kind");
+    return switch (kind) {
+      case "non-negative" -> new NonNegativeDomain(json.number("range"));
+      case "signed" -> new SignedDomain();
+      case "normal" -> new NormalDomain(json.number("sigma"));
+      case "family" ->
+          new FamilyDomain(json.numbers("least", elements), json.numbers("greatest", elements));
+      default -> throw new InputException("unknown kind of domain '" + kind + "'");
+    };
+  }
+}

@@ -1,0 +1,96 @@
+package eigenlight.data;
+
+import eigenlight.io.InputException;
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Matrices of one order with their exact eigenvalues, stored flat. An immutable list. */
+public final class Samples extends AbstractList<SymmetricMatrix> {
+  private final int order;
+  private final int width;
+  private final double[] elements;
+  private final double[] eigenvalues;
+
+  // The last domain found to hold every matrix: a set is evaluated thousands of times.
+  private volatile @Nullable Domain within;
+
+  private Samples(int order, double[] elements, double[] eigenvalues) {
+    this.order = order;
+    this.elements = elements;
+    this.eigenvalues = eigenvalues;
+    width = SymmetricMatrix.elements(order);
+  }
+
+  /** Labels matrices with their eigenvalues. */
+  public static Samples of(List<SymmetricMatrix> matrices) {
+    InputException.require(!matrices.isEmpty(), "a set needs at least one matrix");
+    int order = matrices.get(0).order();
+    int width = SymmetricMatrix.elements(order);
+    double[] elements = new double[matrices.size() * width];
+    double[] eigenvalues = new double[matrices.size() * order];
+    int i = 0;
+    for (SymmetricMatrix matrix : matrices) {
+      if (matrix.order() != order) {
+        throw new InputException(
+            "matrix " + (i + 1) + " has order " + matrix.order() + ", and the first " + order);
+      }
+      System.arraycopy(matrix.upper(), 0, elements, i * width, width);
+      System.arraycopy(matrix.eigenvalues(), 0, eigenvalues, i++ * order, order);
+    }
+    return new Samples(order, elements, eigenvalues);
+  }
+
+  public int order() {
+    return order;
+  }
+
+  @Override
+  public int size() {
+    return eigenvalues.length / order;
+  }
+
+  @Override
+  public SymmetricMatrix get(int sample) {
+    return SymmetricMatrix.ofUpper(
+        Arrays.copyOfRange(elements, sample * width, (sample + 1) * width));
+  }
+
+  /** One element of a matrix's upper triangle, counted row by row. */
+  public double element(int sample, int index) {
+    return elements[sample * width + index];
+  }
+
+  /** One eigenvalue of a matrix, counted from the largest. */
+  public double eigenvalue(int sample, int index) {
+    return eigenvalues[sample * order + index];
+  }
+
+  /** Fails, naming a matrix, unless the domain holds them all. */
+  public void requireWithin(Domain domain) {
+    if (domain.equals(within)) {
+      return;
+    }
+    for (SymmetricMatrix matrix : this) {
+      if (!domain.contains(matrix)) {
+        throw new InputException(matrix + " lies outside the model's domain of " + domain);
+      }
+    }
+    within = domain;
+  }
+
+  /** The first {@code count} matrices, or all if there are fewer. */
+  public Samples first(int count) {
+    if (count >= size()) {
+      return this;
+    }
+    return new Samples(
+        order, Arrays.copyOf(elements, count * width), Arrays.copyOf(eigenvalues, count * order));
+  }
+
+  @Override
+  public String toString() {
+    return size() + " matrices of order " + order;
+  }
+}

@@ -1,0 +1,48 @@
+package eigenlight.data;
+
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Every real symmetric matrix, in a standard form: a falling diagonal centred on zero, a
+ * non-negative first row, and a largest element of 5.
+ */
+public record SignedDomain() implements Domain {
+  /** As for the paper's 3×3 and 4×4 matrices, so that its tolerance of 1 means the same. */
+  static final double LARGEST = 5;
+
+  private static final double ROUNDING = 1e-9;
+
+  @Override
+  public boolean contains(SymmetricMatrix matrix) {
+    double[] given = matrix.upper();
+    double[] standard = standardForm(matrix).matrix().upper();
+    for (int i = 0; i < given.length; i++) {
+      if (Math.abs(given[i] - standard[i]) > ROUNDING) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public Optional<Placement> place(SymmetricMatrix matrix) {
+    return Optional.of(standardForm(matrix));
+  }
+
+  static Placement standardForm(SymmetricMatrix original) {
+    SymmetricMatrix matrix = Basis.flipSigns(Basis.sortDiagonal(original));
+    int last = matrix.order() - 1;
+    return Placement.stretched(matrix, matrix.get(0, 0) / 2 + matrix.get(last, last) / 2, LARGEST);
+  }
+
+  @Override
+  public Map<String, Object> toJson() {
+    return Map.of("kind", "signed");
+  }
+
+  @Override
+  public String toString() {
+    return "elements of any sign, in standard form";
+  }
+}

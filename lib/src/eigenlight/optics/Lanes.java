@@ -1,0 +1,41 @@
+package eigenlight.optics;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The machine's float vectors.
+ *
+ * <p>Kernels keep two rules. Each is a small method, because C2 boxes every vector of a method that
+ * it cannot inline in full. And none calls {@code reduceLanes} or a vector sine, whose results
+ * change when the JIT compiles them and would make a seed's numbers depend on timing.
+ */
+public final class Lanes {
+  private static final VectorSpecies<Float> SPECIES = FloatVector.SPECIES_PREFERRED;
+  public static final int COUNT = SPECIES.length();
+
+  private Lanes() {}
+
+  public static FloatVector load(float[] array, int at) {
+    return FloatVector.fromArray(SPECIES, array, at);
+  }
+
+  public static FloatVector all(float value) {
+    return FloatVector.broadcast(SPECIES, value);
+  }
+
+  /** The sum of one stored vector, in a fixed order. */
+  static float sum(float[] array, int at) {
+    float even = array[at];
+    float odd = array[at + 1];
+    for (int lane = 2; lane < COUNT; lane += 2) {
+      even += array[at + lane];
+      odd += array[at + lane + 1];
+    }
+    return even + odd;
+  }
+
+  static int roundUp(int count, int multiple) {
+    return (count + multiple - 1) / multiple * multiple;
+  }
+}

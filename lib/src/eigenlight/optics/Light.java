@@ -1,0 +1,106 @@
+package eigenlight.optics;
+
+import eigenlight.io.Text;
+import java.util.List;
+
+/**
+ * The field in every waveguide, for some matrices. Depth 0 is the mesh's inputs, and depth d is
+ * what leaves its d-th layer, counting absorbers and gains.
+ */
+public final class Light {
+  private final Mesh mesh;
+  private final int[] widths;
+  private final int samples;
+
+  // By depth, then sample by sample: each channel's real and imaginary part.
+  private final float[][] fields;
+
+  /** Sends matrices, given as one upper triangle after another, through a network. */
+  public Light(Parameters parameters, Hardware hardware, float[] elements) {
+    int each = parameters.network().elements();
+    mesh = parameters.network().mesh();
+    widths = mesh.widths();
+    samples = elements.length / each;
+    fields = new float[widths.length][];
+    for (int depth = 0; depth < widths.length; depth++) {
+      fields[depth] = new float[samples * 2 * widths[depth]];
+    }
+    Workspace work = new Workspace(parameters, samples);
+    Circuit circuit = new Circuit(work, hardware);
+    Stage entrance = circuit.entrance();
+    List<Stage> layers = circuit.perLayer();
+    circuit.taps.update(work.values);
+    entrance.prepare();
+    Batch batch = new Batch(work, work.stride);
+    for (int start = 0; start < samples; start += work.stride) {
+      int count = Math.min(work.stride, samples - start);
+      for (int s = 0; s < count; s++) {
+        batch.setElements(s, elements, (start + s) * each);
+      }
+      float[] tile = batch.inputs[0];
+      for (int depth = 0; depth < widths.length; depth++) {
+        tile = (depth == 0 ? entrance : layers.get(depth - 1)).forward(tile, count);
+        int rows = 2 * widths[depth];
+        for (int i = 0; i < count * rows; i++) {
+          fields[depth][start * rows + i] = tile[i % rows * work.stride + i / rows];
+        }
+      }
+    }
+  }
+
+  public Mesh mesh() {
+    return mesh;
+  }
+
+  public int samples() {
+    return samples;
+  }
+
+  /** The depth of the output ports. */
+  public int outputDepth() {
+    return widths.length - 1;
+  }
+
+  public double re(int depth, int sample, int channel) {
+    return fields[depth][2 * (sample * widths[depth] + channel)];
+  }
+
+  public double im(int depth, int sample, int channel) {
+    return fields[depth][2 * (sample * widths[depth] + channel) + 1];
+  }
+
+  public double intensity(int depth, int sample, int channel) {
+    double re = re(depth, sample, channel);
+    double im = im(depth, sample, channel);
+    return re * re + im * im;
+  }
+
+  /** One waveguide's intensity, averaged over the matrices. */
+  public double meanIntensity(int depth, int channel) {
+    double sum = 0;
+    for (int sample = 0; sample < samples; sample++) {
+      sum += intensity(depth, sample, channel);
+    }
+    return sum / samples;
+  }
+
+  /** The mean intensity summed over the first {@code channels} waveguides. */
+  public double power(int depth, int channels) {
+    double sum = 0;
+    for (int channel = 0; channel < channels; channel++) {
+      sum += meanIntensity(depth, channel);
+    }
+    return sum;
+  }
+
+  /** The mean intensity summed over all waveguides. */
+  public double power(int depth) {
+    return power(depth, widths[depth]);
+  }
+
+  @Override
+  public String toString() {
+    return Text.format(
+        "light in mesh %s: power %.4g in, %.4g out", mesh, power(0), power(outputDepth()));
+  }
+}

@@ -1,0 +1,42 @@
+package eigenlight.optics;
+
+/**
+ * The electronic linear layer. It only ever opens the run of a {@link DenseStage}, so its input is
+ * the identity and its output is its own matrix, with the bias as the last column.
+ */
+final class LinearFeed extends FeedStage {
+  private final int elements;
+  private final int rows;
+  private final int rowStep;
+
+  LinearFeed(Workspace work) {
+    super(work);
+    elements = work.network.elements();
+    rows = Part.BIAS.size(work.network);
+    rowStep = work.stride * (work.network.encoding() == Encoding.COMPLEX ? 1 : 2);
+  }
+
+  @Override
+  public float[] forward(float[] identity, int count) {
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column <= elements; column++) {
+        out[row * rowStep + column] = ratio * work.values[parameter(row, column)];
+      }
+    }
+    return out;
+  }
+
+  @Override
+  public float[] backward(float[] gradient, int count) {
+    for (int row = 0; row < rows; row++) {
+      for (int column = 0; column <= elements; column++) {
+        addGradient(parameter(row, column), gradient[row * rowStep + column]);
+      }
+    }
+    return gradient;
+  }
+
+  private int parameter(int row, int column) {
+    return column == elements ? bias + row : weights + row * elements + column;
+  }
+}

@@ -1,0 +1,43 @@
+package eigenlight.optics;
+
+import static eigenlight.io.InputException.require;
+
+/** The paper's networks, and ours. */
+public final class Networks {
+  private Networks() {}
+
+  /** The paper's 0L: the linear layer alone. */
+  public static Network linear(int order) {
+    return Network.of(order, Mesh.of(order)).with(Detector.NONE);
+  }
+
+  /** The paper's 5L: the chip without its absorber. */
+  public static Network linearChip(int order) {
+    return Network.of(order, Mesh.of(9).narrow(4));
+  }
+
+  /** The paper's chip: 9 inputs, 35 phases, an absorber after the second layer and 4 outputs. */
+  public static Network paperChip(int order) {
+    return Network.of(order, Mesh.of(9).reduce(7).narrow(4));
+  }
+
+  /**
+   * The all-optical networks of Figs 5 and 6: a reduction block with evenly spaced padded blocks
+   * and gain layers. Orders 2 to 4 take the upper triangle as intensities. Larger orders take every
+   * element as a signed amplitude, and give signed eigenvalues.
+   */
+  public static Network scaled(int order, int paddedBlocks) {
+    require(paddedBlocks >= 0, "the number of padded blocks cannot be negative");
+    boolean signed = order > 4;
+    int inputs = signed ? order * order : order * (order + 1) / 2;
+    Mesh mesh = Mesh.of(inputs);
+    for (int block = 1; block <= paddedBlocks; block++) {
+      int width = inputs - (inputs - order) * block / (paddedBlocks + 1);
+      mesh = (width < mesh.outputs() ? mesh.reduce(width) : mesh).padded();
+    }
+    return Network.of(order, mesh.reduce(order).withGains())
+        .with(Feed.DIRECT)
+        .with(signed ? Encoding.AMPLITUDE : Encoding.INTENSITY)
+        .with(signed ? Detector.PER_PORT : Detector.RATIO);
+  }
+}
