@@ -7,6 +7,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 
 /** What emulated instruments share: the loop of command and reply, and a noisy cable. */
@@ -37,12 +38,13 @@ abstract class Emulator implements Endpoint.Conversation {
       if (faults.take(garbling)) {
         reply[middle] ^= (byte) 0xA5;
       }
-      int sent = faults.has(Fault.SPLIT_REPLIES) ? middle : 0;
-      if (sent > 0) {
-        out.write(reply, 0, sent);
+      // Copies, because pty4j's stream mishandles an offset.
+      if (faults.has(Fault.SPLIT_REPLIES)) {
+        out.write(Arrays.copyOf(reply, middle));
         LockSupport.parkNanos(SPLIT_NANOS);
+        reply = Arrays.copyOfRange(reply, middle, reply.length);
       }
-      out.write(reply, sent, reply.length - sent);
+      out.write(reply);
     }
   }
 

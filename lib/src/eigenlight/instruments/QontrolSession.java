@@ -109,10 +109,7 @@ final class QontrolSession implements AutoCloseable {
     exchange(
         () -> {
           List<String> found = callRoll(modules.size());
-          String extra = link.pollLine();
-          if (extra != null && !isNotice(extra)) {
-            throw unexpected(extra, "nupall?");
-          } else if (!found.equals(modules)) {
+          if (!found.equals(modules)) {
             throw new Glitch(link + " has changed its modules from " + modules + " to " + found);
           }
           return found;
@@ -168,6 +165,7 @@ final class QontrolSession implements AutoCloseable {
               skipTo(IDENTITY, timeoutMillis, "id?");
             }
             T result = action.get();
+            requireNoFurtherReply();
             inStep = true;
             return result;
           } catch (Glitch e) {
@@ -175,6 +173,14 @@ final class QontrolSession implements AutoCloseable {
             throw e;
           }
         });
+  }
+
+  // An error often follows right behind a reply.
+  private void requireNoFurtherReply() {
+    String line = link.pollLine();
+    if (line != null && !isNotice(line)) {
+      throw unexpected(line, "once too often,");
+    }
   }
 
   private List<String> callRoll(int count) {

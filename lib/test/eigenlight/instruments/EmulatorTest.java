@@ -154,7 +154,9 @@ class EmulatorTest {
                 "--meters",
                 "pm101",
                 "--fault",
-                "saturated-meter=3")
+                "saturated-meter=3",
+                "--fault",
+                "split-replies")
             .start();
     try (BufferedReader output = emulator.inputReader()) {
       assertTrue(output.readLine().startsWith("Serving simulated chip 7"));

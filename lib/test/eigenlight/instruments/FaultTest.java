@@ -44,10 +44,13 @@ class FaultTest {
   void passingFaultLosesNoReading(Fault fault, MeterModel meters) {
     try (Rig rig = new Rig(folder, meters)) {
       try (Chip chip = rig.openImpatiently()) {
+        rig.commands.clear();
         rig.bench.inject(fault, 2);
         for (int seed = 1; seed <= 4; seed++) {
           assertReads(chip, seed);
         }
+        boolean noticed = rig.commands.contains("id?") || rig.commands.contains("*IDN?");
+        assertTrue(noticed || fault == Fault.SPLIT_REPLIES);
       }
       rig.assertHeatersOff();
       assertTrue(rig.bench.peakVolts() <= 3.3);
