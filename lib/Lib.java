@@ -13,6 +13,7 @@
 //COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
+//RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/optics/package-info.java

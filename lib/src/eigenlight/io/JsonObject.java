@@ -112,7 +112,8 @@ public final class JsonObject {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       return number.doubleValue();
     }
-    throw new InputException("'" + key + "' holds " + value + " where a finite number belongs");
+    String found = value instanceof String ? "the text \"" + value + '"' : String.valueOf(value);
+    throw new InputException("'" + key + "' holds " + found + " where a finite number belongs");
   }
 
   private static <T> T cast(String key, @Nullable Object value, Class<T> type, String expected) {

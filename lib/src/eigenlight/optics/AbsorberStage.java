@@ -2,6 +2,8 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -12,35 +14,39 @@ import jdk.incubator.vector.FloatVector;
  * 2·dt/dI is αS·Is·N·r³, so both cost one root and one division.
  */
 final class AbsorberStage extends RadialStage {
-  private final Absorber[] absorbers;
+  // For each channel: Is, 1 − αNS and αS·Is.
+  private final float[] constants;
 
   AbsorberStage(Workspace work, Hardware hardware, int width, int firstAbsorber) {
     super(work, width);
-    absorbers = new Absorber[width];
+    constants = new float[3 * width];
     for (int channel = 0; channel < width; channel++) {
-      absorbers[channel] = hardware.absorber(firstAbsorber + channel);
+      Absorber absorber = hardware.absorber(firstAbsorber + channel);
+      constants[3 * channel] = (float) absorber.saturationIntensity();
+      constants[3 * channel + 1] = (float) (1 - absorber.nonSaturable());
+      constants[3 * channel + 2] = (float) (absorber.saturable() * absorber.saturationIntensity());
     }
   }
 
   @Override
-  void apply(float[] tile, int channel, int count) {
-    Absorber absorber = absorbers[channel];
-    FloatVector saturation = all((float) absorber.saturationIntensity());
-    FloatVector bleached = all((float) (1 - absorber.nonSaturable()));
-    FloatVector depth = all((float) (absorber.saturable() * absorber.saturationIntensity()));
-    int stride = work.stride;
-    int row = 2 * channel * stride;
-    for (int at = row; at < row + count; at += work.lanes) {
-      FloatVector re = load(tile, at);
-      FloatVector im = load(tile, at + stride);
-      FloatVector d = re.fma(re, im.fma(im, saturation));
-      FloatVector n = d.mul(bleached).sub(depth);
-      FloatVector r = all(1).div(n.mul(d).sqrt());
-      FloatVector t = n.mul(r);
-      t.intoArray(factors, at);
-      depth.mul(t).mul(r.mul(r)).intoArray(factors, at + stride);
-      re.mul(t).intoArray(out, at);
-      im.mul(t).intoArray(out, at + stride);
+  void apply(float[] from, float[] to, float[] slopes) {
+    for (int channel = 0; channel < width; channel++) {
+      FloatVector saturation = all(constants[3 * channel]);
+      FloatVector bleached = all(constants[3 * channel + 1]);
+      FloatVector depth = all(constants[3 * channel + 2]);
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        int at = channel * CHANNEL + v;
+        FloatVector re = load(from, at);
+        FloatVector im = load(from, at + ROW);
+        FloatVector d = re.fma(re, im.fma(im, saturation));
+        FloatVector n = d.mul(bleached).sub(depth);
+        FloatVector r = all(1).div(n.mul(d).sqrt());
+        FloatVector t = n.mul(r);
+        t.intoArray(slopes, at);
+        depth.mul(t).mul(r.mul(r)).intoArray(slopes, at + ROW);
+        re.mul(t).intoArray(to, at);
+        im.mul(t).intoArray(to, at + ROW);
+      }
     }
   }
 }

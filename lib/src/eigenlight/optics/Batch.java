@@ -1,66 +1,84 @@
 package eigenlight.optics;
 
+import static eigenlight.optics.Tiles.ROW;
+
 import java.util.Arrays;
 
 /** Samples laid out in one engine's tiles. Fill it again for each step. */
 public final class Batch {
   /** For each tile, a row for each element and then a row of ones, which carries the bias. */
-  final float[][] inputs;
+  final float[][][] inputs;
 
   /** For each tile, a row for each eigenvalue and then the samples' weights. */
-  final float[][] targets;
+  final float[][][] targets;
 
-  private final int stride;
+  private final int tileSamples;
   private final int elements;
   private final int order;
+  // The tiles' blocks in one run.
+  private final float[][] inputBlocks;
+  private final float[][] targetBlocks;
   private int size;
 
   Batch(Workspace work, int capacity) {
-    stride = work.stride;
+    tileSamples = work.tileSamples;
     elements = work.network.elements();
     order = work.network.order();
-    inputs = new float[(capacity + stride - 1) / stride][];
-    targets = new float[inputs.length][];
+    inputs = new float[(capacity + tileSamples - 1) / tileSamples][][];
+    targets = new float[inputs.length][][];
     for (int tile = 0; tile < inputs.length; tile++) {
       inputs[tile] = work.tile(elements + 1);
-      Arrays.fill(inputs[tile], elements * stride, (elements + 1) * stride, 1);
       targets[tile] = work.tile(order + 1);
+    }
+    inputBlocks = blocksOf(inputs);
+    targetBlocks = blocksOf(targets);
+    for (float[] block : inputBlocks) {
+      Arrays.fill(block, elements * ROW, (elements + 1) * ROW, 1);
     }
   }
 
-  /** Sets how many samples count. Each weighs the same, and the rest of a vector nothing. */
+  /** Sets how many samples count. Each weighs the same, and the rest of a block nothing. */
   public void resize(int count) {
     if (count == size) {
       return;
     }
     size = count;
-    for (int tile = 0; tile < targets.length; tile++) {
-      Arrays.fill(targets[tile], order * stride, (order + 1) * stride, 0);
-      Arrays.fill(targets[tile], order * stride, order * stride + count(tile), 1f / count);
+    for (int sample = 0; sample < Lanes.roundUp(count, ROW); sample++) {
+      Tiles.set(targetBlocks, order, sample, sample < count ? 1f / count : 0);
     }
   }
 
   /** Copies one sample's elements from {@code values}, starting at {@code from}. */
   public void setElements(int sample, float[] values, int from) {
-    scatter(values, from, elements, inputs[sample / stride], sample % stride);
+    scatter(values, from, elements, inputBlocks[sample / ROW], sample % ROW);
   }
 
   /** Copies one sample's eigenvalues. */
   public void setTargets(int sample, float[] values, int from) {
-    scatter(values, from, order, targets[sample / stride], sample % stride);
+    scatter(values, from, order, targetBlocks[sample / ROW], sample % ROW);
   }
 
   int tiles() {
-    return (size + stride - 1) / stride;
+    return (size + tileSamples - 1) / tileSamples;
   }
 
+  /** The samples in a tile. */
   int count(int tile) {
-    return Math.max(0, Math.min(stride, size - tile * stride));
+    return Math.min(tileSamples, size - tile * tileSamples);
   }
 
-  private void scatter(float[] values, int from, int rows, float[] tile, int column) {
+  private static void scatter(float[] values, int from, int rows, float[] block, int column) {
     for (int row = 0; row < rows; row++) {
-      tile[row * stride + column] = values[from + row];
+      block[row * ROW + column] = values[from + row];
     }
+  }
+
+  private static float[][] blocksOf(float[][][] tiles) {
+    int each = tiles[0].length;
+    float[][] blocks = new float[tiles.length * each][];
+    for (int tile = 0; tile < tiles.length; tile++) {
+      System.arraycopy(tiles[tile], 0, blocks, tile * each, each);
+    }
+    return blocks;
   }
 }

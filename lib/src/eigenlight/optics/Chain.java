@@ -18,19 +18,19 @@ final class Chain implements Stage {
   }
 
   @Override
-  public float[] forward(float[] in, int count) {
-    float[] tile = in;
+  public float[][] forward(float[][] in, int blocks) {
+    float[][] tile = in;
     for (Stage stage : stages) {
-      tile = stage.forward(tile, count);
+      tile = stage.forward(tile, blocks);
     }
     return tile;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    float[] tile = gradient;
+  public float[][] backward(float[][] gradient, int blocks) {
+    float[][] tile = gradient;
     for (int i = stages.length - 1; i >= 0; i--) {
-      tile = stages[i].backward(tile, count);
+      tile = stages[i].backward(tile, blocks);
     }
     return tile;
   }

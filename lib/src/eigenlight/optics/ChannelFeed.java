@@ -2,6 +2,8 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -9,57 +11,63 @@ import jdk.incubator.vector.FloatVector;
 final class ChannelFeed extends FeedStage {
   private final boolean scaled;
   private final int[] sources;
-  private float[] in = {};
+  private float[][] in = {};
 
   ChannelFeed(Workspace work) {
     super(work);
     scaled = work.network.feed() == Feed.SCALED;
     sources = new int[work.network.mesh().inputs()];
     for (int input = 0; input < sources.length; input++) {
-      sources[input] = work.network.elementAt(input) * work.stride;
+      sources[input] = work.network.elementAt(input) * ROW;
     }
   }
 
   @Override
-  public float[] forward(float[] tile, int count) {
+  public float[][] forward(float[][] tile, int blocks) {
     in = tile;
     for (int input = 0; input < sources.length; input++) {
       float scale = scaled ? work.values[weights + input] : 1;
       float shift = scaled ? work.values[bias + input] : 0;
-      apply(sources[input], 2 * input * work.stride, ratio * scale, ratio * shift, count);
+      apply(sources[input], input * CHANNEL, ratio * scale, ratio * shift, blocks);
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
+  public float[][] backward(float[][] gradient, int blocks) {
     for (int input = 0; input < sources.length; input++) {
-      correlate(gradient, 2 * input * work.stride, sources[input], count);
+      correlate(gradient, input, blocks);
+    }
+    for (int input = 0; input < sources.length; input++) {
       if (scaled) {
-        addGradient(weights + input, Lanes.sum(work.sums, 0));
-        addGradient(bias + input, Lanes.sum(work.sums, Lanes.COUNT));
+        addGradient(weights + input, Lanes.sum(work.sums, input * ROW));
+        addGradient(bias + input, Lanes.sum(work.sums, input * ROW + Lanes.COUNT));
       } else {
-        addRatioGradient(Lanes.sum(work.sums, 0));
+        addRatioGradient(Lanes.sum(work.sums, input * ROW));
       }
     }
     return gradient;
   }
 
-  private void apply(int from, int to, float scale, float shift, int count) {
-    for (int s = 0; s < count; s += work.lanes) {
-      load(in, from + s).fma(all(scale), all(shift)).intoArray(out, to + s);
+  private void apply(int from, int to, float scale, float shift, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        load(in[b], from + v).fma(all(scale), all(shift)).intoArray(out[b], to + v);
+      }
     }
   }
 
-  private void correlate(float[] gradient, int row, int source, int count) {
+  private void correlate(float[][] gradient, int input, int blocks) {
     FloatVector byScale = all(0);
     FloatVector byShift = all(0);
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector g = load(gradient, row + s);
-      byScale = g.fma(load(in, source + s), byScale);
-      byShift = byShift.add(g);
+    for (int b = 0; b < blocks; b++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector g = load(gradient[b], input * CHANNEL + v);
+        byScale = g.fma(load(in[b], sources[input] + v), byScale);
+        byShift = byShift.add(g);
+      }
     }
-    byScale.intoArray(work.sums, 0);
-    byShift.intoArray(work.sums, Lanes.COUNT);
+    byScale.intoArray(work.sums, input * ROW);
+    byShift.intoArray(work.sums, input * ROW + Lanes.COUNT);
   }
 }

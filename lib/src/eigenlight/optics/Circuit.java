@@ -106,8 +106,10 @@ final class Circuit {
     }
     long entries = (long) inRows * rowsNeeded(end);
     long collapsed =
-        (3 * batchSize + ENTRY_COST) * entries + layerwise * Lanes.roundUp(inRows, Lanes.COUNT);
-    if (layers.get(start).mixes() && inRows <= work.stride && collapsed < layerwise * batchSize) {
+        (3 * batchSize + ENTRY_COST) * entries + layerwise * Lanes.roundUp(inRows, Tiles.ROW);
+    if (layers.get(start).mixes()
+        && inRows <= work.tileSamples
+        && collapsed < layerwise * batchSize) {
       outputRows = rowsNeeded(end);
       stages.add(new DenseStage(work, new Chain(run), inRows, outputRows, false));
     } else {

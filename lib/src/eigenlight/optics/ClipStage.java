@@ -2,46 +2,58 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.VectorOperators;
 
 /** The power limit: keeps each input field's phase and brings its magnitude within reach. */
 final class ClipStage extends RadialStage {
   // Keeps a dark input's factor finite.
   private static final float LEAST_INTENSITY = 1e-12f;
 
-  private final Hardware.Reach[] reaches;
+  private final float[] least;
+  private final float[] greatest;
 
   ClipStage(Workspace work, Hardware hardware) {
     super(work, work.network.mesh().inputs());
-    reaches = new Hardware.Reach[work.network.mesh().inputs()];
-    for (int input = 0; input < reaches.length; input++) {
-      reaches[input] = hardware.reach(input, work.network);
+    least = new float[width];
+    greatest = new float[width];
+    for (int input = 0; input < width; input++) {
+      least[input] = (float) hardware.reach(input, work.network).least();
+      greatest[input] = (float) hardware.reach(input, work.network).greatest();
     }
   }
 
   @Override
-  void apply(float[] tile, int channel, int count) {
-    FloatVector least = all((float) reaches[channel].least());
-    FloatVector greatest = all((float) reaches[channel].greatest());
-    int stride = work.stride;
-    int row = 2 * channel * stride;
-    for (int at = row; at < row + count; at += work.lanes) {
-      FloatVector re = load(tile, at);
-      FloatVector im = load(tile, at + stride);
-      FloatVector magnitude = re.fma(re, im.fma(im, all(LEAST_INTENSITY))).sqrt();
-      // Blends, since Java's min and max cost several instructions each for the sake of NaN.
-      FloatVector clipped =
-          magnitude.blend(least, magnitude.lt(least)).blend(greatest, greatest.lt(magnitude));
-      FloatVector inverse = all(1).div(magnitude);
-      FloatVector t = clipped.mul(inverse);
-      t.intoArray(factors, at);
-      t.mul(inverse.mul(inverse))
-          .mul(all(0).blend(all(-1), clipped.compare(VectorOperators.NE, magnitude)))
-          .intoArray(factors, at + stride);
-      re.mul(t).intoArray(out, at);
-      im.mul(t).intoArray(out, at + stride);
+  void apply(float[] from, float[] to, float[] slopes) {
+    for (int channel = 0; channel < width; channel++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        int at = channel * CHANNEL + v;
+        FloatVector re = load(from, at);
+        FloatVector im = load(from, at + ROW);
+        FloatVector magnitude = re.fma(re, im.fma(im, all(LEAST_INTENSITY))).sqrt();
+        FloatVector clipped = magnitude.min(all(greatest[channel])).max(all(least[channel]));
+        FloatVector t = clipped.div(magnitude);
+        t.intoArray(slopes, at);
+        magnitude.intoArray(slopes, at + ROW);
+        re.mul(t).intoArray(to, at);
+        im.mul(t).intoArray(to, at + ROW);
+      }
+    }
+    finishSlopes(slopes);
+  }
+
+  // 2·dt/dI is −t/I where the field is clipped, and 0 where t is 1.
+  private void finishSlopes(float[] slopes) {
+    for (int channel = 0; channel < width; channel++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        int at = channel * CHANNEL + v;
+        FloatVector t = load(slopes, at);
+        FloatVector magnitude = load(slopes, at + ROW);
+        FloatVector slope = t.neg().div(magnitude.mul(magnitude));
+        slope.blend(all(0), t.eq(all(1))).intoArray(slopes, at + ROW);
+      }
     }
   }
 }

@@ -2,7 +2,9 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
-import static eigenlight.optics.Workspace.ROW_BLOCK;
+import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.ROW_GROUP;
+import static eigenlight.optics.Tiles.bounded;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
@@ -14,16 +16,22 @@ import jdk.incubator.vector.FloatVector;
  * the run in the same way. So the run sees a few columns once a step, in place of every sample.
  */
 final class DenseStage implements Stage {
+  // The vectors of running sums for two rows by a group of columns.
+  private static final int PATCH = 2 * ROW_GROUP * Lanes.COUNT;
+
   private final Workspace work;
   private final Stage run;
   private final int inRows;
   private final int outRows;
   private final boolean first;
-  private final float[] identity;
-  private final float[] out;
+  private final float[][] identity;
+  private final float[][] out;
   private final float[] sums;
-  private float[] matrix = {};
-  private float[] in = {};
+
+  // The matrix and its transpose: for each group of rows, its entries column by column.
+  private final float[][] matrix;
+  private final float[][] transpose;
+  private float[][] in = {};
 
   /** If the stage is {@code first}, nothing needs the gradient at its input. */
   DenseStage(Workspace work, Stage run, int inRows, int outRows, boolean first) {
@@ -34,109 +42,112 @@ final class DenseStage implements Stage {
     this.first = first;
     identity = work.tile(inRows);
     for (int row = 0; row < inRows; row++) {
-      identity[row * work.stride + row] = 1;
+      Tiles.set(identity, row, row, 1);
     }
     out = work.tile(outRows);
-    sums = new float[outRows * Lanes.roundUp(inRows, ROW_BLOCK) * Lanes.COUNT];
+    matrix = new float[Lanes.roundUp(outRows, ROW_GROUP) / ROW_GROUP][inRows * ROW_GROUP];
+    transpose = new float[Lanes.roundUp(inRows, ROW_GROUP) / ROW_GROUP][outRows * ROW_GROUP];
+    sums = new float[outRows / 2 * transpose.length * PATCH];
   }
 
   @Override
   public void prepare() {
     run.prepare();
-    matrix = run.forward(identity, inRows);
+    float[][] columns = run.forward(identity, Tiles.blocks(inRows));
+    for (int row = 0; row < outRows; row++) {
+      for (int column = 0; column < inRows; column++) {
+        float entry = Tiles.get(columns, row, column);
+        matrix[row / ROW_GROUP][column * ROW_GROUP + row % ROW_GROUP] = entry;
+        transpose[column / ROW_GROUP][row * ROW_GROUP + column % ROW_GROUP] = entry;
+      }
+    }
   }
 
   @Override
-  public float[] forward(float[] tile, int count) {
+  public float[][] forward(float[][] tile, int blocks) {
     in = tile;
-    for (int row = 0; row < outRows; row += ROW_BLOCK) {
-      for (int s = 0; s < count; s += 2 * Lanes.COUNT) {
-        multiply(work.stride, 1, inRows, in, out, row, s);
-      }
+    for (int b = 0; b < blocks; b++) {
+      multiply(matrix, tile[b], out[b]);
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
+  public float[][] backward(float[][] gradient, int blocks) {
     int at = 0;
     for (int row = 0; row < outRows; row += 2) {
-      for (int column = 0; column < inRows; column += ROW_BLOCK) {
-        correlate(gradient, row * work.stride, column * work.stride, count, at);
-        at += 2 * ROW_BLOCK * Lanes.COUNT;
+      for (int column = 0; column < inRows; column += ROW_GROUP, at += PATCH) {
+        correlate(gradient, row * ROW, in, column * ROW, blocks, sums, at);
       }
     }
-    float[] result = work.spare(gradient);
-    for (int row = 0; !first && row < inRows; row += ROW_BLOCK) {
-      for (int s = 0; s < count; s += 2 * Lanes.COUNT) {
-        multiply(1, work.stride, outRows, gradient, result, row, s);
-      }
+    float[][] result = work.spare(gradient);
+    for (int b = 0; !first && b < blocks; b++) {
+      multiply(transpose, gradient[b], result[b]);
     }
     return result;
   }
 
   @Override
   public void collect() {
-    float[] gradient = work.spare(out);
-    Arrays.fill(gradient, 0);
-    int at = 0;
-    for (int row = 0; row < outRows; row += 2) {
-      for (int column = 0; column < Lanes.roundUp(inRows, ROW_BLOCK); column++) {
-        gradient[row * work.stride + column] = Lanes.sum(sums, at);
-        gradient[(row + 1) * work.stride + column] = Lanes.sum(sums, at + Lanes.COUNT);
-        at += 2 * Lanes.COUNT;
+    float[][] gradient = work.spare(out);
+    for (int b = 0; b < Tiles.blocks(inRows); b++) {
+      Arrays.fill(gradient[b], 0);
+    }
+    for (int row = 0; row < outRows; row++) {
+      for (int column = 0; column < inRows; column++) {
+        int at = row / 2 * transpose.length * PATCH + (2 * column + row % 2) * Lanes.COUNT;
+        Tiles.set(gradient, row, column, Lanes.sum(sums, at));
       }
     }
     Arrays.fill(sums, 0);
-    run.backward(gradient, inRows);
+    run.backward(gradient, Tiles.blocks(inRows));
     run.collect();
   }
 
-  // Four rows by two vectors of the product. The two steps choose the matrix or its transpose.
-  private void multiply(
-      int rowStep, int columnStep, int columns, float[] from, float[] to, int row, int sample) {
-    int stride = work.stride;
-    float[] m = matrix;
-    FloatVector a0 = all(0);
-    FloatVector a1 = a0;
-    FloatVector b0 = a0;
-    FloatVector b1 = a0;
-    FloatVector c0 = a0;
-    FloatVector c1 = a0;
-    FloatVector d0 = a0;
-    FloatVector d1 = a0;
-    int end = sample + columns * stride;
-    for (int x = sample, e = row * rowStep; x < end; x += stride, e += columnStep) {
-      FloatVector x0 = load(from, x);
-      FloatVector x1 = load(from, x + Lanes.COUNT);
-      FloatVector weight = all(m[e]);
-      a0 = x0.fma(weight, a0);
-      a1 = x1.fma(weight, a1);
-      weight = all(m[e + rowStep]);
-      b0 = x0.fma(weight, b0);
-      b1 = x1.fma(weight, b1);
-      weight = all(m[e + 2 * rowStep]);
-      c0 = x0.fma(weight, c0);
-      c1 = x1.fma(weight, c1);
-      weight = all(m[e + 3 * rowStep]);
-      d0 = x0.fma(weight, d0);
-      d1 = x1.fma(weight, d1);
+  // A group of four rows at a time, with its eight vectors of sums in registers.
+  private static void multiply(float[][] groups, float[] from, float[] to) {
+    for (int group = 0; group < groups.length; group++) {
+      float[] m = groups[group];
+      FloatVector a0 = all(0);
+      FloatVector a1 = a0;
+      FloatVector b0 = a0;
+      FloatVector b1 = a0;
+      FloatVector c0 = a0;
+      FloatVector c1 = a0;
+      FloatVector d0 = a0;
+      FloatVector d1 = a0;
+      for (int column = 0; column < m.length / ROW_GROUP; column++) {
+        FloatVector x0 = load(from, column * ROW);
+        FloatVector x1 = load(from, column * ROW + Lanes.COUNT);
+        FloatVector weight = all(m[column * ROW_GROUP]);
+        a0 = x0.fma(weight, a0);
+        a1 = x1.fma(weight, a1);
+        weight = all(m[column * ROW_GROUP + 1]);
+        b0 = x0.fma(weight, b0);
+        b1 = x1.fma(weight, b1);
+        weight = all(m[column * ROW_GROUP + 2]);
+        c0 = x0.fma(weight, c0);
+        c1 = x1.fma(weight, c1);
+        weight = all(m[column * ROW_GROUP + 3]);
+        d0 = x0.fma(weight, d0);
+        d1 = x1.fma(weight, d1);
+      }
+      int at = bounded(group * ROW_GROUP * ROW);
+      a0.intoArray(to, at);
+      a1.intoArray(to, at + Lanes.COUNT);
+      b0.intoArray(to, at + 2 * Lanes.COUNT);
+      b1.intoArray(to, at + 3 * Lanes.COUNT);
+      c0.intoArray(to, at + 4 * Lanes.COUNT);
+      c1.intoArray(to, at + 5 * Lanes.COUNT);
+      d0.intoArray(to, at + 6 * Lanes.COUNT);
+      d1.intoArray(to, at + 7 * Lanes.COUNT);
     }
-    int at = row * stride + sample;
-    a0.intoArray(to, at);
-    a1.intoArray(to, at + Lanes.COUNT);
-    b0.intoArray(to, at + stride);
-    b1.intoArray(to, at + stride + Lanes.COUNT);
-    c0.intoArray(to, at + 2 * stride);
-    c1.intoArray(to, at + 2 * stride + Lanes.COUNT);
-    d0.intoArray(to, at + 3 * stride);
-    d1.intoArray(to, at + 3 * stride + Lanes.COUNT);
   }
 
   // Two rows by four columns of the matrix's gradient, summed over samples lane by lane.
-  private void correlate(float[] g, int row, int column, int count, int at) {
-    int stride = work.stride;
-    float[] x = in;
+  private static void correlate(
+      float[][] gradient, int row, float[][] in, int column, int blocks, float[] sums, int patch) {
+    int at = bounded(patch);
     FloatVector a0 = load(sums, at);
     FloatVector a1 = load(sums, at + Lanes.COUNT);
     FloatVector b0 = load(sums, at + 2 * Lanes.COUNT);
@@ -145,21 +156,27 @@ final class DenseStage implements Stage {
     FloatVector c1 = load(sums, at + 5 * Lanes.COUNT);
     FloatVector d0 = load(sums, at + 6 * Lanes.COUNT);
     FloatVector d1 = load(sums, at + 7 * Lanes.COUNT);
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector g0 = load(g, row + s);
-      FloatVector g1 = load(g, row + stride + s);
-      FloatVector value = load(x, column + s);
-      a0 = g0.fma(value, a0);
-      a1 = g1.fma(value, a1);
-      value = load(x, column + stride + s);
-      b0 = g0.fma(value, b0);
-      b1 = g1.fma(value, b1);
-      value = load(x, column + 2 * stride + s);
-      c0 = g0.fma(value, c0);
-      c1 = g1.fma(value, c1);
-      value = load(x, column + 3 * stride + s);
-      d0 = g0.fma(value, d0);
-      d1 = g1.fma(value, d1);
+    int r = bounded(row);
+    int c = bounded(column);
+    for (int b = 0; b < blocks; b++) {
+      float[] g = gradient[b];
+      float[] x = in[b];
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector g0 = load(g, r + v);
+        FloatVector g1 = load(g, r + ROW + v);
+        FloatVector value = load(x, c + v);
+        a0 = g0.fma(value, a0);
+        a1 = g1.fma(value, a1);
+        value = load(x, c + ROW + v);
+        b0 = g0.fma(value, b0);
+        b1 = g1.fma(value, b1);
+        value = load(x, c + 2 * ROW + v);
+        c0 = g0.fma(value, c0);
+        c1 = g1.fma(value, c1);
+        value = load(x, c + 3 * ROW + v);
+        d0 = g0.fma(value, d0);
+        d1 = g1.fma(value, d1);
+      }
     }
     a0.intoArray(sums, at);
     a1.intoArray(sums, at + Lanes.COUNT);

@@ -65,9 +65,9 @@ public final class Engine {
     prepare();
     Arrays.fill(work.gradient, 0);
     for (int tile = 0; tile < batch.tiles(); tile++) {
-      int count = batch.count(tile);
-      float[] fields = forward(batch, tile);
-      chain.backward(readout.backward(fields, circuit.outputRows(), count, loss), count);
+      int blocks = Tiles.blocks(batch.count(tile));
+      float[][] fields = forward(batch, tile);
+      chain.backward(readout.backward(fields, circuit.outputRows(), blocks, loss), blocks);
     }
     chain.collect();
     return readout.collect();
@@ -93,10 +93,11 @@ public final class Engine {
     readout.prepare();
   }
 
-  private float[] forward(Batch batch, int tile) {
+  private float[][] forward(Batch batch, int tile) {
     work.targets = batch.targets[tile];
-    float[] fields = chain.forward(batch.inputs[tile], batch.count(tile));
-    readout.forward(fields, batch.count(tile));
+    int blocks = Tiles.blocks(batch.count(tile));
+    float[][] fields = chain.forward(batch.inputs[tile], blocks);
+    readout.forward(fields, blocks);
     return fields;
   }
 }

@@ -5,7 +5,7 @@ abstract class FeedStage implements Stage {
   final Workspace work;
   final int weights;
   final int bias;
-  final float[] out;
+  final float[][] out;
 
   /** The input ratio as a factor on the feed's values. */
   float ratio;

@@ -2,6 +2,7 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -10,7 +11,7 @@ final class GainStage implements Stage {
   private final Workspace work;
   private final int width;
   private final int beta;
-  private final float[] out;
+  private final float[][] out;
   private float factor;
 
   GainStage(Workspace work, int width, int index) {
@@ -21,37 +22,47 @@ final class GainStage implements Stage {
   }
 
   @Override
-  public float[] forward(float[] in, int count) {
+  public float[][] forward(float[][] in, int blocks) {
     if (work.gainRate > 0) {
-      measure(in, count);
-      float mean = Lanes.sum(work.sums, 0) / (width * Lanes.sum(work.sums, Lanes.COUNT));
-      work.values[beta] = (1 - work.gainRate) * work.values[beta] + work.gainRate / mean;
+      float power = 0;
+      float weight = 0;
+      for (int b = 0; b < blocks; b++) {
+        measure(in[b], work.targets[b]);
+        power += Lanes.sum(work.sums, 0);
+        weight += Lanes.sum(work.sums, Lanes.COUNT);
+      }
+      float alpha = work.gainRate;
+      work.values[beta] = (1 - alpha) * work.values[beta] + alpha * width * weight / power;
     }
     factor = (float) Math.sqrt(work.values[beta]);
-    Rows.combine(work, 2 * width, count, factor, in, 0, in, out);
-    return out;
+    return amplify(in, out, blocks);
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    Rows.combine(work, 2 * width, count, factor, gradient, 0, gradient, gradient);
-    return gradient;
+  public float[][] backward(float[][] gradient, int blocks) {
+    return amplify(gradient, gradient, blocks);
   }
 
-  private void measure(float[] in, int count) {
-    FloatVector power = all(0);
-    FloatVector samples = all(0);
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector sum = all(0);
-      for (int at = s; at < 2 * width * work.stride; at += work.stride) {
-        FloatVector part = load(in, at);
-        sum = part.fma(part, sum);
-      }
-      FloatVector weight = load(work.targets, work.weightRow() + s);
-      power = sum.fma(weight, power);
-      samples = samples.add(weight);
+  private float[][] amplify(float[][] from, float[][] to, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      Tiles.combine(width, factor, from[b], 0, from[b], to[b]);
     }
-    power.intoArray(work.sums, 0);
-    samples.intoArray(work.sums, Lanes.COUNT);
+    return to;
+  }
+
+  // Weighs each sample, so that padding counts for nothing.
+  private void measure(float[] block, float[] targets) {
+    FloatVector low = all(0);
+    FloatVector high = all(0);
+    for (int row = 0; row < 2 * width; row++) {
+      FloatVector a = load(block, row * ROW);
+      FloatVector b = load(block, row * ROW + Lanes.COUNT);
+      low = a.fma(a, low);
+      high = b.fma(b, high);
+    }
+    FloatVector lowWeight = load(targets, work.weights());
+    FloatVector highWeight = load(targets, work.weights() + Lanes.COUNT);
+    low.fma(lowWeight, high.mul(highWeight)).intoArray(work.sums, 0);
+    lowWeight.add(highWeight).intoArray(work.sums, Lanes.COUNT);
   }
 }

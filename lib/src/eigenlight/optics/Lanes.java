@@ -35,7 +35,7 @@ public final class Lanes {
     return even + odd;
   }
 
-  static int roundUp(int count, int multiple) {
+  public static int roundUp(int count, int multiple) {
     return (count + multiple - 1) / multiple * multiple;
   }
 }

@@ -31,18 +31,18 @@ public final class Light {
     List<Stage> layers = circuit.perLayer();
     circuit.taps.update(work.values);
     entrance.prepare();
-    Batch batch = new Batch(work, work.stride);
-    for (int start = 0; start < samples; start += work.stride) {
-      int count = Math.min(work.stride, samples - start);
+    Batch batch = new Batch(work, work.tileSamples);
+    for (int start = 0; start < samples; start += work.tileSamples) {
+      int count = Math.min(work.tileSamples, samples - start);
       for (int s = 0; s < count; s++) {
         batch.setElements(s, elements, (start + s) * each);
       }
-      float[] tile = batch.inputs[0];
+      float[][] tile = batch.inputs[0];
       for (int depth = 0; depth < widths.length; depth++) {
-        tile = (depth == 0 ? entrance : layers.get(depth - 1)).forward(tile, count);
+        tile = (depth == 0 ? entrance : layers.get(depth - 1)).forward(tile, Tiles.blocks(count));
         int rows = 2 * widths[depth];
         for (int i = 0; i < count * rows; i++) {
-          fields[depth][start * rows + i] = tile[i % rows * work.stride + i / rows];
+          fields[depth][start * rows + i] = Tiles.get(tile, i % rows, i / rows);
         }
       }
     }

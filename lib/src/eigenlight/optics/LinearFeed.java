@@ -13,24 +13,24 @@ final class LinearFeed extends FeedStage {
     super(work);
     elements = work.network.elements();
     rows = Part.BIAS.size(work.network);
-    rowStep = work.stride * (work.network.encoding() == Encoding.COMPLEX ? 1 : 2);
+    rowStep = work.network.encoding() == Encoding.COMPLEX ? 1 : 2;
   }
 
   @Override
-  public float[] forward(float[] identity, int count) {
+  public float[][] forward(float[][] identity, int blocks) {
     for (int row = 0; row < rows; row++) {
       for (int column = 0; column <= elements; column++) {
-        out[row * rowStep + column] = ratio * work.values[parameter(row, column)];
+        Tiles.set(out, row * rowStep, column, ratio * work.values[parameter(row, column)]);
       }
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
+  public float[][] backward(float[][] gradient, int blocks) {
     for (int row = 0; row < rows; row++) {
       for (int column = 0; column <= elements; column++) {
-        addGradient(parameter(row, column), gradient[row * rowStep + column]);
+        addGradient(parameter(row, column), Tiles.get(gradient, row * rowStep, column));
       }
     }
     return gradient;

@@ -2,6 +2,9 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.bounded;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -19,8 +22,8 @@ final class MixStage implements Stage {
   private final int width;
   private final int[] plan;
   private final int[] transposed;
-  private final float[] out;
-  private float[] in = {};
+  private final float[][] out;
+  private float[][] in = {};
 
   MixStage(Workspace work, Taps taps, Hardware hardware, Layer layer, int width, int firstPhase) {
     this.work = work;
@@ -39,74 +42,70 @@ final class MixStage implements Stage {
         int phase = firstPhase + channel;
         int tap = taps.define(phase, side, arm, hardware.arm(phase, side));
         transposed[ENTRY * channel + 2 * side] = tap;
-        transposed[ENTRY * channel + 2 * side + 1] = 2 * arm.target() * work.stride;
+        transposed[ENTRY * channel + 2 * side + 1] = arm.target() * CHANNEL;
         if (arm.re() != 0 || arm.im() != 0) {
           int slot = ENTRY * arm.target() + (plan[ENTRY * arm.target()] == taps.dark() ? 0 : 2);
           plan[slot] = tap;
-          plan[slot + 1] = 2 * channel * work.stride;
+          plan[slot + 1] = channel * CHANNEL;
         }
       }
     }
   }
 
   @Override
-  public float[] forward(float[] tile, int count) {
+  public float[][] forward(float[][] tile, int blocks) {
     in = tile;
-    for (int s = 0; s < count; s += Lanes.COUNT) {
-      mix(plan, 1, in, out, s);
+    for (int b = 0; b < blocks; b++) {
+      mix(plan, taps.re, taps.im, tile[b], out[b]);
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    float[] result = work.spare(gradient);
-    for (int s = 0; s < count; s += Lanes.COUNT) {
-      mix(transposed, -1, gradient, result, s);
+  public float[][] backward(float[][] gradient, int blocks) {
+    float[][] result = work.spare(gradient);
+    for (int b = 0; b < blocks; b++) {
+      mix(transposed, taps.re, taps.conjugateIm, gradient[b], result[b]);
+      torque(in[b], result[b], b == 0 ? 0 : 1);
     }
-    torque(result, count);
     for (int channel = 0; channel < width; channel++) {
       work.gradient[firstPhase + channel] += Lanes.sum(work.sums, channel * Lanes.COUNT);
     }
     return result;
   }
 
-  private void mix(int[] entries, float sign, float[] from, float[] to, int sample) {
-    int stride = work.stride;
-    float[] re = taps.re;
-    float[] im = taps.im;
-    FloatVector plus = all(sign);
-    for (int e = 0, at = sample; e < entries.length; e += ENTRY, at += 2 * stride) {
-      int a = entries[e + 1] + sample;
-      int b = entries[e + 3] + sample;
-      FloatVector aRe = load(from, a);
-      FloatVector aIm = load(from, a + stride);
-      FloatVector bRe = load(from, b);
-      FloatVector bIm = load(from, b + stride);
+  private static void mix(int[] entries, float[] re, float[] im, float[] from, float[] to) {
+    for (int e = 0; e < entries.length; e += ENTRY) {
       FloatVector aCos = all(re[entries[e]]);
       FloatVector aSin = all(im[entries[e]]);
       FloatVector bCos = all(re[entries[e + 2]]);
       FloatVector bSin = all(im[entries[e + 2]]);
-      aIm.fma(aSin, bIm.mul(bSin)).fma(all(-sign), aRe.fma(aCos, bRe.mul(bCos))).intoArray(to, at);
-      aRe.fma(aSin, bRe.mul(bSin))
-          .fma(plus, aIm.fma(aCos, bIm.mul(bCos)))
-          .intoArray(to, at + stride);
+      int a = bounded(entries[e + 1]);
+      int b = bounded(entries[e + 3]);
+      int at = e * (CHANNEL / ENTRY);
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector aRe = load(from, a + v);
+        FloatVector aIm = load(from, a + v + ROW);
+        FloatVector bRe = load(from, b + v);
+        FloatVector bIm = load(from, b + v + ROW);
+        aRe.fma(aCos, bRe.mul(bCos)).sub(aIm.fma(aSin, bIm.mul(bSin))).intoArray(to, at + v);
+        aRe.fma(aSin, bRe.fma(bSin, aIm.fma(aCos, bIm.mul(bCos)))).intoArray(to, at + v + ROW);
+      }
     }
   }
 
   // dL/dφ = Im(conj(z)·g), with the field z and its gradient g before the shifter.
-  private void torque(float[] g, int count) {
-    int stride = work.stride;
-    float[] z = in;
+  private void torque(float[] z, float[] g, float keep) {
     float[] sums = work.sums;
-    for (int s = 0; s < count; s += Lanes.COUNT) {
-      FloatVector keep = all(s == 0 ? 0 : 1);
-      for (int channel = 0; channel < width; channel++) {
-        int at = 2 * channel * stride + s;
-        FloatVector sum = load(z, at).mul(load(g, at + stride));
-        sum = sum.sub(load(z, at + stride).mul(load(g, at)));
-        load(sums, channel * Lanes.COUNT).fma(keep, sum).intoArray(sums, channel * Lanes.COUNT);
-      }
+    for (int channel = 0; channel < width; channel++) {
+      int re = channel * CHANNEL;
+      int im = re + ROW;
+      FloatVector plus = load(sums, channel * Lanes.COUNT).mul(all(keep));
+      plus = load(z, re).fma(load(g, im), plus);
+      plus = load(z, re + Lanes.COUNT).fma(load(g, im + Lanes.COUNT), plus);
+      FloatVector minus = load(z, im).mul(load(g, re));
+      minus = load(z, im + Lanes.COUNT).fma(load(g, re + Lanes.COUNT), minus);
+      plus.sub(minus).intoArray(sums, channel * Lanes.COUNT);
     }
   }
 }

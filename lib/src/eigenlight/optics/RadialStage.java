@@ -1,59 +1,61 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
 /** Multiplies each field z by a real factor t that depends on its intensity I alone. */
 abstract class RadialStage implements Stage {
-  final Workspace work;
-  final float[] out;
+  final int width;
 
-  /** For each channel, a row of t and a row of 2·dt/dI. */
-  final float[] factors;
-
-  private final int width;
-  private float[] in = {};
+  private final float[][] out;
+  private final float[][] factors;
+  private float[][] in = {};
 
   RadialStage(Workspace work, int width) {
-    this.work = work;
     this.width = width;
     out = work.tile(2 * width);
     factors = work.tile(2 * width);
   }
 
-  /** Fills one channel's rows of {@link #out} and {@link #factors}. */
-  abstract void apply(float[] tile, int channel, int count);
+  /**
+   * Maps one block, and leaves in {@code slopes} a row of t and one of 2·dt/dI for each channel.
+   */
+  abstract void apply(float[] from, float[] to, float[] slopes);
 
   @Override
-  public float[] forward(float[] tile, int count) {
+  public float[][] forward(float[][] tile, int blocks) {
     in = tile;
-    for (int channel = 0; channel < width; channel++) {
-      apply(tile, channel, count);
+    for (int b = 0; b < blocks; b++) {
+      apply(tile[b], out[b], factors[b]);
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    for (int channel = 0; channel < width; channel++) {
-      pullBack(gradient, 2 * channel * work.stride, count);
+  public float[][] backward(float[][] gradient, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      pullBack(in[b], factors[b], gradient[b]);
     }
     return gradient;
   }
 
   // g ← t·g + 2·dt/dI·(g·z)·z
-  private void pullBack(float[] g, int row, int count) {
-    int stride = work.stride;
-    for (int at = row; at < row + count; at += work.lanes) {
-      FloatVector re = load(in, at);
-      FloatVector im = load(in, at + stride);
-      FloatVector gRe = load(g, at);
-      FloatVector gIm = load(g, at + stride);
-      FloatVector t = load(factors, at);
-      FloatVector radial = gRe.fma(re, gIm.mul(im)).mul(load(factors, at + stride));
-      re.fma(radial, gRe.mul(t)).intoArray(g, at);
-      im.fma(radial, gIm.mul(t)).intoArray(g, at + stride);
+  private void pullBack(float[] z, float[] slopes, float[] g) {
+    for (int channel = 0; channel < width; channel++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        int at = channel * CHANNEL + v;
+        FloatVector re = load(z, at);
+        FloatVector im = load(z, at + ROW);
+        FloatVector gRe = load(g, at);
+        FloatVector gIm = load(g, at + ROW);
+        FloatVector t = load(slopes, at);
+        FloatVector radial = gRe.fma(re, gIm.mul(im)).mul(load(slopes, at + ROW));
+        re.fma(radial, gRe.mul(t)).intoArray(g, at);
+        im.fma(radial, gIm.mul(t)).intoArray(g, at + ROW);
+      }
     }
   }
 }

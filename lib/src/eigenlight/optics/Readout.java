@@ -2,6 +2,9 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.bounded;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
@@ -19,8 +22,8 @@ final class Readout {
   private final int portOffsets;
   private final float[] scales;
   private final float[] offsets;
-  private final float[] signals;
-  private final float[] slopes;
+  private final float[][] signals;
+  private final float[][] slopes;
   private final float[] sums;
   private float ratio;
 
@@ -48,35 +51,40 @@ final class Readout {
     }
   }
 
-  void forward(float[] fields, int count) {
-    for (int port = 0; port < ports; port++) {
+  void forward(float[][] fields, int blocks) {
+    for (int b = 0; b < blocks; b++) {
       if (detector == Detector.NONE) {
-        System.arraycopy(fields, 2 * port * work.stride, signals, port * work.stride, work.stride);
+        for (int port = 0; port < ports; port++) {
+          System.arraycopy(fields[b], port * CHANNEL, signals[b], port * ROW, ROW);
+        }
       } else {
-        detect(fields, port, count);
+        detect(fields[b], signals[b]);
       }
     }
   }
 
   float prediction(int port, int sample) {
-    return Math.fma(signals[port * work.stride + sample], scales[port], offsets[port]);
+    return Math.fma(Tiles.get(signals, port, sample), scales[port], offsets[port]);
   }
 
   /** The gradient at the first {@code rows} rows of the fields. */
-  float[] backward(float[] fields, int rows, int count, Loss loss) {
-    float[] gradient = work.spare(fields);
-    int stride = work.stride;
+  float[][] backward(float[][] fields, int rows, int blocks, Loss loss) {
+    float variance = (float) (loss.detectorNoise() * loss.detectorNoise());
     for (int port = 0; port < ports; port++) {
-      compare(
-          port, count, (float) loss.tail(), (float) (loss.detectorNoise() * loss.detectorNoise()));
+      compare(port, blocks, (float) loss.tail(), variance);
+    }
+    float[][] gradient = work.spare(fields);
+    for (int b = 0; b < blocks; b++) {
       if (detector == Detector.NONE) {
-        System.arraycopy(slopes, port * stride, gradient, 2 * port * stride, stride);
-        Arrays.fill(gradient, (2 * port + 1) * stride, (2 * port + 2) * stride, 0);
+        Arrays.fill(gradient[b], 0);
+        for (int port = 0; port < ports; port++) {
+          System.arraycopy(slopes[b], port * ROW, gradient[b], port * CHANNEL, ROW);
+        }
       } else {
-        pullBack(fields, gradient, port, count);
+        Arrays.fill(gradient[b], ports * CHANNEL, rows * ROW, 0);
+        pullBack(fields[b], slopes[b], gradient[b]);
       }
     }
-    Arrays.fill(gradient, 2 * ports * stride, rows * stride, 0);
     return gradient;
   }
 
@@ -97,53 +105,59 @@ final class Readout {
     return loss;
   }
 
-  private void detect(float[] fields, int port, int count) {
-    int row = port * work.stride;
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector re = load(fields, 2 * row + s);
-      FloatVector im = load(fields, 2 * row + work.stride + s);
-      re.fma(re, im.mul(im)).intoArray(signals, row + s);
+  private void detect(float[] fields, float[] intensities) {
+    for (int port = 0; port < ports; port++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector re = load(fields, port * CHANNEL + v);
+        FloatVector im = load(fields, port * CHANNEL + ROW + v);
+        re.fma(re, im.mul(im)).intoArray(intensities, port * ROW + v);
+      }
     }
   }
 
   // Leaves the loss's derivative by each signal in slopes.
-  private void compare(int port, int count, float tail, float variance) {
-    int row = port * work.stride;
-    int weights = work.weightRow();
+  private void compare(int port, int blocks, float tail, float variance) {
+    int row = bounded(port * ROW);
+    int weights = bounded(work.weights());
     int at = SUMS * port * Lanes.COUNT;
     FloatVector scale = all(scales[port]);
+    FloatVector offset = all(offsets[port]);
     FloatVector loss = load(sums, at);
     FloatVector byScale = load(sums, at + Lanes.COUNT);
     FloatVector byOffset = load(sums, at + 2 * Lanes.COUNT);
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector signal = load(signals, row + s);
-      FloatVector weight = load(work.targets, weights + s);
-      FloatVector p = signal.mul(scale);
-      FloatVector d = p.add(all(offsets[port])).sub(load(work.targets, row + s));
-      FloatVector cubic = d.mul(d).mul(d.mul(all(tail)));
-      FloatVector noise = p.mul(all(variance));
-      FloatVector half = d.add(cubic);
-      loss = half.fma(d, noise.mul(p)).fma(weight, loss);
-      FloatVector twice = weight.add(weight);
-      FloatVector byPrediction = half.add(cubic).mul(twice);
-      FloatVector byP = noise.fma(twice, byPrediction);
-      byOffset = byOffset.add(byPrediction);
-      byScale = byP.fma(signal, byScale);
-      byP.mul(scale).intoArray(slopes, row + s);
+    for (int b = 0; b < blocks; b++) {
+      float[] targets = work.targets[b];
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector signal = load(signals[b], row + v);
+        FloatVector weight = load(targets, weights + v);
+        FloatVector p = signal.mul(scale);
+        FloatVector d = p.add(offset).sub(load(targets, row + v));
+        FloatVector cubic = d.mul(d).mul(d.mul(all(tail)));
+        FloatVector noise = p.mul(all(variance));
+        FloatVector half = d.add(cubic);
+        loss = half.fma(d, noise.mul(p)).fma(weight, loss);
+        FloatVector twice = weight.add(weight);
+        FloatVector byPrediction = half.add(cubic).mul(twice);
+        FloatVector byP = noise.fma(twice, byPrediction);
+        byOffset = byOffset.add(byPrediction);
+        byScale = byP.fma(signal, byScale);
+        byP.mul(scale).intoArray(slopes[b], row + v);
+      }
     }
     loss.intoArray(sums, at);
     byScale.intoArray(sums, at + Lanes.COUNT);
     byOffset.intoArray(sums, at + 2 * Lanes.COUNT);
   }
 
-  private void pullBack(float[] fields, float[] gradient, int port, int count) {
-    int row = port * work.stride;
-    for (int s = 0; s < count; s += work.lanes) {
-      FloatVector slope = load(slopes, row + s);
-      FloatVector twice = slope.add(slope);
-      int at = 2 * row + s;
-      load(fields, at).mul(twice).intoArray(gradient, at);
-      load(fields, at + work.stride).mul(twice).intoArray(gradient, at + work.stride);
+  private void pullBack(float[] fields, float[] bySignal, float[] gradient) {
+    for (int port = 0; port < ports; port++) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector slope = load(bySignal, port * ROW + v);
+        FloatVector twice = slope.add(slope);
+        int at = port * CHANNEL + v;
+        load(fields, at).mul(twice).intoArray(gradient, at);
+        load(fields, at + ROW).mul(twice).intoArray(gradient, at + ROW);
+      }
     }
   }
 }

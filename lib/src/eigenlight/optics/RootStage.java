@@ -2,46 +2,58 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
 import static eigenlight.optics.Lanes.load;
+import static eigenlight.optics.Tiles.CHANNEL;
+import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
 /** The intensity encoding: a real value v becomes the amplitude {@code (v² + ε)^¼}. */
 final class RootStage implements Stage {
-  private final Workspace work;
   private final int end;
   private final float smoothing;
-  private final float[] out;
-  private float[] in = {};
+  private final float[][] out;
+  private float[][] in = {};
 
   RootStage(Workspace work) {
-    this.work = work;
-    end = 2 * work.network.mesh().inputs() * work.stride;
+    end = work.network.mesh().inputs() * CHANNEL;
     // Trained values cross zero, where the root's slope has no bound. Direct ones never move.
     smoothing = work.network.feed() == Feed.DIRECT ? 1e-24f : 1e-4f;
     out = work.tile(2 * work.network.mesh().inputs());
   }
 
   @Override
-  public float[] forward(float[] tile, int count) {
+  public float[][] forward(float[][] tile, int blocks) {
     in = tile;
-    for (int row = 0; row < end; row += 2 * work.stride) {
-      for (int at = row; at < row + count; at += work.lanes) {
-        FloatVector value = load(tile, at);
-        value.fma(value, all(smoothing)).sqrt().sqrt().intoArray(out, at);
-      }
+    for (int b = 0; b < blocks; b++) {
+      apply(tile[b], out[b]);
     }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    for (int row = 0; row < end; row += 2 * work.stride) {
-      for (int at = row; at < row + count; at += work.lanes) {
-        FloatVector root = load(out, at);
-        FloatVector slope = load(in, at).div(root.mul(root).mul(root.add(root)));
-        load(gradient, at).mul(slope).intoArray(gradient, at);
-      }
+  public float[][] backward(float[][] gradient, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      pullBack(in[b], out[b], gradient[b]);
     }
     return gradient;
+  }
+
+  private void apply(float[] values, float[] roots) {
+    for (int row = 0; row < end; row += CHANNEL) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector value = load(values, row + v);
+        value.fma(value, all(smoothing)).sqrt().sqrt().intoArray(roots, row + v);
+      }
+    }
+  }
+
+  private void pullBack(float[] values, float[] roots, float[] g) {
+    for (int row = 0; row < end; row += CHANNEL) {
+      for (int v = 0; v < ROW; v += Lanes.COUNT) {
+        FloatVector root = load(roots, row + v);
+        FloatVector slope = load(values, row + v).div(root.mul(root).mul(root.add(root)));
+        load(g, row + v).mul(slope).intoArray(g, row + v);
+      }
+    }
   }
 }

@@ -1,48 +1,55 @@
 package eigenlight.optics;
 
+import static eigenlight.optics.Tiles.CHANNEL;
+
 /**
  * A training aid that no chip can build: {@code out = (1 − s)·block(z) + s·z}. Training fades s to
  * zero, and a network has no way to hold one, so no model ever keeps it.
  */
 final class SkipStage implements Stage {
   private final Workspace work;
-  private final Stage block;
-  private final int rows;
-  private final float[] out;
-  private final float[] bypass;
+  private final Stage bridged;
+  private final int width;
+  private final float[][] out;
+  private final float[][] bypass;
 
-  SkipStage(Workspace work, Stage block, int width) {
+  SkipStage(Workspace work, Stage bridged, int width) {
     this.work = work;
-    this.block = block;
-    rows = 2 * width;
-    out = work.tile(rows);
-    bypass = work.tile(rows);
+    this.bridged = bridged;
+    this.width = width;
+    out = work.tile(2 * width);
+    bypass = work.tile(2 * width);
   }
 
   @Override
   public void prepare() {
-    block.prepare();
+    bridged.prepare();
   }
 
   @Override
-  public float[] forward(float[] in, int count) {
-    float s = work.skipWeight;
-    Rows.combine(work, rows, count, 1 - s, block.forward(in, count), s, in, out);
+  public float[][] forward(float[][] in, int blocks) {
+    float[][] through = bridged.forward(in, blocks);
+    for (int b = 0; b < blocks; b++) {
+      Tiles.combine(width, 1 - work.skipWeight, through[b], work.skipWeight, in[b], out[b]);
+    }
     return out;
   }
 
   @Override
-  public float[] backward(float[] gradient, int count) {
-    float s = work.skipWeight;
-    System.arraycopy(gradient, 0, bypass, 0, rows * work.stride);
-    Rows.combine(work, rows, count, 1 - s, gradient, 0, gradient, gradient);
-    float[] result = block.backward(gradient, count);
-    Rows.combine(work, rows, count, 1, result, s, bypass, result);
+  public float[][] backward(float[][] gradient, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      System.arraycopy(gradient[b], 0, bypass[b], 0, width * CHANNEL);
+      Tiles.combine(width, 1 - work.skipWeight, gradient[b], 0, gradient[b], gradient[b]);
+    }
+    float[][] result = bridged.backward(gradient, blocks);
+    for (int b = 0; b < blocks; b++) {
+      Tiles.combine(width, 1, result[b], work.skipWeight, bypass[b], result[b]);
+    }
     return result;
   }
 
   @Override
   public void collect() {
-    block.collect();
+    bridged.collect();
   }
 }

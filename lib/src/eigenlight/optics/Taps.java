@@ -18,6 +18,7 @@ final class Taps {
 
   final float[] re;
   final float[] im;
+  final float[] conjugateIm;
 
   /** Radians added to each phase. */
   final float[] noise;
@@ -33,6 +34,7 @@ final class Taps {
     padded = Lanes.roundUp(phases, Lanes.COUNT);
     re = new float[2 * padded + 1];
     im = new float[re.length];
+    conjugateIm = new float[re.length];
     armRe = new float[2 * padded];
     armIm = new float[2 * padded];
     noise = new float[padded];
@@ -92,7 +94,9 @@ final class Taps {
       FloatVector a = load(armRe, start + i);
       FloatVector b = load(armIm, start + i);
       a.mul(cos).sub(b.mul(sin)).intoArray(re, start + i);
-      a.fma(sin, b.mul(cos)).intoArray(im, start + i);
+      FloatVector imaginary = a.fma(sin, b.mul(cos));
+      imaginary.intoArray(im, start + i);
+      imaginary.neg().intoArray(conjugateIm, start + i);
     }
   }
 

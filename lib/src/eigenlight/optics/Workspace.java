@@ -1,19 +1,15 @@
 package eigenlight.optics;
 
+import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.ROW_GROUP;
+
 /** What the stages of one engine share. */
 final class Workspace {
-  /** The dense kernels take rows four at a time. */
-  static final int ROW_BLOCK = 4;
-
-  // Samples in a tile: the chip's tiles then fit a level-1 cache.
-  private static final int MAX_STRIDE = 128;
+  // The chip's tiles then fit a level-1 cache.
+  private static final int MAX_TILE_SAMPLES = 128;
 
   final Network network;
-  final int stride;
-
-  /** The lane count as a variable: C2 then leaves a short loop whole, and does not unroll it. */
-  final int lanes = Lanes.COUNT;
-
+  final int tileSamples;
   final float[] values;
   final float[] gradient;
 
@@ -21,7 +17,7 @@ final class Workspace {
   final float[] sums;
 
   /** The current tile's targets; the row after them holds each sample's weight, 0 for padding. */
-  float[] targets;
+  float[][] targets;
 
   /** The α of the gain layers. */
   float gainRate;
@@ -29,36 +25,37 @@ final class Workspace {
   /** The weight of the skip connections. */
   float skipWeight;
 
-  private final float[] ping;
-  private final float[] pong;
+  private final float[][] ping;
+  private final float[][] pong;
 
   Workspace(Parameters parameters, int batchSize) {
     network = parameters.network();
     // A linear layer's matrix is a tile too, with a column for each element and the bias.
-    int columns = network.feed() == Feed.LINEAR ? network.elements() + ROW_BLOCK : 1;
-    stride = Lanes.roundUp(Math.max(columns, Math.min(batchSize, MAX_STRIDE)), 2 * Lanes.COUNT);
+    int columns = network.feed() == Feed.LINEAR ? network.elements() + 1 : 1;
+    tileSamples = Lanes.roundUp(Math.max(columns, Math.min(batchSize, MAX_TILE_SAMPLES)), ROW);
     values = parameters.padded();
     gradient = new float[values.length];
     int widest = 2;
     for (int width : network.mesh().widths()) {
       widest = Math.max(widest, width);
     }
-    sums = new float[2 * widest * Lanes.COUNT];
+    sums = new float[widest * ROW];
     targets = tile(network.order() + 1);
     ping = tile(2 * widest);
     pong = tile(2 * widest);
   }
 
-  float[] tile(int rows) {
-    return new float[Lanes.roundUp(rows, ROW_BLOCK) * stride];
+  float[][] tile(int rows) {
+    return new float[tileSamples / ROW][Lanes.roundUp(rows, ROW_GROUP) * ROW];
   }
 
   /** A tile for a gradient, other than the one in use. Two are enough, and they stay in cache. */
-  float[] spare(float[] inUse) {
+  float[][] spare(float[][] inUse) {
     return inUse == ping ? pong : ping;
   }
 
-  int weightRow() {
-    return network.order() * stride;
+  /** Where the samples' weights are in a block of {@link #targets}. */
+  int weights() {
+    return network.order() * ROW;
   }
 }

@@ -27,10 +27,10 @@
 //SOURCES RadialStage.java
 //SOURCES Readout.java
 //SOURCES RootStage.java
-//SOURCES Rows.java
 //SOURCES SkipStage.java
 //SOURCES Stage.java
 //SOURCES Taps.java
+//SOURCES Tiles.java
 //SOURCES Workspace.java
 
 /** Layers, networks, encodings and the vectorised engine that differentiates them. */

@@ -7,7 +7,7 @@ import eigenlight.optics.Lanes;
 import jdk.incubator.vector.FloatVector;
 
 /** Kingma and Ba's optimiser (arXiv:1412.6980), on a flat vector. */
-final class Adam {
+public final class Adam {
   private static final float BETA1 = 0.9f;
   private static final float EPSILON = 1e-8f;
 
@@ -18,15 +18,18 @@ final class Adam {
   private double decay1 = 1;
   private double decay2 = 1;
 
-  /** {@code paces} multiplies the rate for each parameter; 0 holds one still. */
-  Adam(float[] paces, double beta2) {
+  /**
+   * {@code paces} multiplies the rate for each parameter; 0 holds one still. All arrays have its
+   * length, a multiple of {@link Lanes#COUNT}.
+   */
+  public Adam(float[] paces, double beta2) {
     this.paces = paces;
     this.beta2 = (float) beta2;
     mean = new float[paces.length];
     square = new float[paces.length];
   }
 
-  void step(float[] values, float[] gradient, double rate) {
+  public void step(float[] values, float[] gradient, double rate) {
     // The floor keeps the powers from going subnormal, which is slow.
     decay1 = Math.max(1e-30, decay1 * BETA1);
     decay2 = Math.max(1e-30, decay2 * beta2);

@@ -97,16 +97,23 @@ public final class Model {
     return accuracies;
   }
 
+  /** A matrix's elements as the feed sees them: centred and scaled. */
+  public float[] inputs(SymmetricMatrix placed) {
+    requireOrder(placed.order());
+    float[] inputs = new float[network().elements()];
+    for (int i = 0; i < inputs.length; i++) {
+      inputs[i] = units.input(i, placed.element(i));
+    }
+    return inputs;
+  }
+
   /** The light in every waveguide. Depth 0 holds the fields that a chip's inputs must make. */
   public Light light(List<SymmetricMatrix> placed, Hardware hardware) {
     int each = network().elements();
     float[] inputs = new float[placed.size() * each];
     int at = 0;
     for (SymmetricMatrix matrix : placed) {
-      requireOrder(matrix.order());
-      for (int i = 0; i < each; i++) {
-        inputs[at++] = units.input(i, matrix.element(i));
-      }
+      System.arraycopy(inputs(matrix), 0, inputs, at++ * each, each);
     }
     return new Light(parameters, hardware, inputs);
   }

@@ -30,7 +30,7 @@ public final class Recipe implements Cloneable {
   private boolean anneals;
   private double phaseNoise;
   private Loss loss = Loss.SQUARED;
-  private Start start = new Start(30, 1, 2 * Math.PI);
+  private Start start = new Start(20, 2, 2 * Math.PI);
   private int restarts = 1;
   private boolean skips;
   private boolean upgrades;
