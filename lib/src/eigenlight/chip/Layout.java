@@ -1,5 +1,7 @@
 package eigenlight.chip;
 
+import eigenlight.optics.Network;
+
 /**
  * The paper's chip as drawn: where each heater sits, and its nominal constants.
  *
@@ -23,7 +25,7 @@ final class Layout {
   static final int ARMS = 60;
 
   /** One input's field with both arms in phase, at the default laser power. */
-  static final double FULL_FIELD = 16;
+  static final double FULL_FIELD = Network.CHIP_FIELD_LIMIT;
 
   static final double PI_VOLTS = 2.11;
   static final double PI_WATTS = 10.2e-3;

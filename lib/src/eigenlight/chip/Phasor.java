@@ -2,6 +2,8 @@ package eigenlight.chip;
 
 /** A complex field amplitude, or a factor on one. */
 record Phasor(double re, double im) {
+  static final Phasor ZERO = new Phasor(0, 0);
+
   static Phasor polar(double magnitude, double phase) {
     return new Phasor(magnitude * Math.cos(phase), magnitude * Math.sin(phase));
   }
@@ -16,6 +18,14 @@ record Phasor(double re, double im) {
 
   Phasor times(double factor) {
     return new Phasor(factor * re, factor * im);
+  }
+
+  Phasor conjugate() {
+    return new Phasor(re, -im);
+  }
+
+  double phase() {
+    return Math.atan2(im, re);
   }
 
   double intensity() {

@@ -2,8 +2,10 @@ package eigenlight.chip;
 
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.Absorber;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
@@ -96,6 +98,28 @@ public final class VirtualChip implements Chip {
     }
     List<Integer> dead = Arrays.stream(heaters).sorted().distinct().boxed().toList();
     return new VirtualChip(seed, flaws, laser, absorber, dead);
+  }
+
+  /** Another chip from the same process. */
+  public VirtualChip withSeed(long other) {
+    return new VirtualChip(other, flaws, laser, absorber, deadHeaters);
+  }
+
+  /** This chip before its first reading, and so before any drift. */
+  public VirtualChip rewound() {
+    return withSeed(seed);
+  }
+
+  public long seed() {
+    return seed;
+  }
+
+  /** The twin of the chip as drawn, which knows none of its flaws. It has no readings to save. */
+  public static Twin drawing() {
+    double[] values = new double[Term.TOTAL];
+    Arrays.fill(values, Term.GAIN.at(0), Term.GAIN.at(PORTS), Math.log(WATTS_PER_INTENSITY));
+    Device device = new Device(values, Set.of(), true);
+    return new Twin("the simulated chip as drawn", MAX_VOLTS, device, Set.of(), List.of());
   }
 
   @Override
@@ -196,8 +220,11 @@ public final class VirtualChip implements Chip {
   }
 
   private Phasor absorb(Phasor field, int channel) {
-    double unbleached = 1 / (1 + field.intensity() / (5.446 * saturations[channel]));
-    double transmission = Math.max(0, 1 - 0.852 - 0.088 * depths[channel] * unbleached);
+    Absorber drawn = Absorber.GRAPHENE;
+    double unbleached =
+        1 / (1 + field.intensity() / (drawn.saturationIntensity() * saturations[channel]));
+    double transmission =
+        Math.max(0, 1 - drawn.nonSaturable() - drawn.saturable() * depths[channel] * unbleached);
     double phase = flaws.size(Flaw.ABSORBER_PHASE) * (1 - unbleached);
     return field.times(Phasor.polar(Math.sqrt(transmission), phase));
   }

@@ -1,9 +1,34 @@
+//SOURCES AbsorberSweep.java
+//SOURCES Calibration.java
 //SOURCES Chip.java
+//SOURCES Crosstalk.java
+//SOURCES CurveFit.java
+//SOURCES Device.java
+//SOURCES DeviceFit.java
+//SOURCES DeviceSearch.java
+//SOURCES Driver.java
+//SOURCES Estimate.java
+//SOURCES Evidence.java
 //SOURCES Flaw.java
 //SOURCES Flaws.java
+//SOURCES HeaterSweep.java
+//SOURCES Heaters.java
 //SOURCES Layout.java
+//SOURCES Perturbation.java
 //SOURCES Phasor.java
+//SOURCES Reading.java
+//SOURCES ReadingLog.java
+//SOURCES Retraining.java
+//SOURCES Sitting.java
+//SOURCES Survey.java
+//SOURCES Term.java
+//SOURCES Trial.java
+//SOURCES TunedModel.java
+//SOURCES Tuning.java
+//SOURCES TuningResult.java
+//SOURCES Twin.java
 //SOURCES VirtualChip.java
+//SOURCES Waveguides.java
 
 /** A chip as the lab sees it: the simulated chip, calibration, twins and tuning. */
 package eigenlight.chip;

@@ -1,3 +1,4 @@
+//SOURCES ChipOptions.java
 //SOURCES Cli.java
 //SOURCES ExperimentOptions.java
 //SOURCES ProgressBar.java

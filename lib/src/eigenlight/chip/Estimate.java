@@ -1,0 +1,17 @@
+package eigenlight.chip;
+
+import eigenlight.io.Text;
+
+/** A fitted value and its standard error. */
+public record Estimate(double value, double error) {
+  Estimate times(double factor) {
+    return new Estimate(factor * value, factor * error);
+  }
+
+  /** Two digits of the error, and the value to match. */
+  @Override
+  public String toString() {
+    int decimals = (int) Math.max(0, Math.min(6, 1 - Math.floor(Math.log10(error))));
+    return Text.format("%." + decimals + "f ± %." + decimals + "f", value, error);
+  }
+}

@@ -1,0 +1,147 @@
+package eigenlight.chip;
+
+import eigenlight.data.Evaluation;
+import eigenlight.data.Samples;
+import eigenlight.data.SymmetricMatrix;
+import eigenlight.io.InputException;
+import eigenlight.io.JsonFormat;
+import eigenlight.optics.Detector;
+import eigenlight.optics.Hardware;
+import eigenlight.optics.Light;
+import eigenlight.optics.Mesh;
+import eigenlight.optics.Networks;
+import eigenlight.optics.Part;
+import eigenlight.train.Model;
+import eigenlight.train.ModelFile;
+import eigenlight.train.Parallel;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** A model together with the twin that turns it into volts for one chip. Immutable. */
+public final class TunedModel {
+  private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 1);
+
+  final Hardware hardware;
+  final Driver driver;
+  private final Model model;
+  private final Twin twin;
+
+  private TunedModel(Model model, Twin twin, Hardware hardware, Driver driver) {
+    this.model = model;
+    this.twin = twin;
+    this.hardware = hardware;
+    this.driver = driver;
+  }
+
+  /** Puts a model on a chip as it is. {@link Tuning} then adapts it to the chip's flaws. */
+  public static TunedModel of(Model model, Twin twin) {
+    Mesh chip = (twin.hasAbsorber() ? Networks.paperChip(2) : Networks.linearChip(2)).mesh();
+    InputException.require(
+        model.network().mesh().equals(chip) && model.network().detector() != Detector.NONE,
+        "the model's mesh is '"
+            + model.network().mesh()
+            + "' and the chip's is '"
+            + chip
+            + (twin.hasAbsorber() ? "'" : "', with no absorber"));
+    for (int port : twin.darkPorts()) {
+      InputException.require(
+          port >= model.order(),
+          "port " + port + " is dark and a model of order " + model.order() + " reads it");
+    }
+    Hardware hardware = twin.device.waveguides.hardware(twin.laser(), model.network().fieldLimit());
+    for (int heater : twin.deadHeaters()) {
+      if (Layout.row(heater) > 1) {
+        hardware = hardware.withStuckPhase(heater - Layout.INPUT_HEATERS);
+      }
+    }
+    return new TunedModel(model, twin, hardware, new Driver(twin));
+  }
+
+  public static TunedModel load(Path file) {
+    return FORMAT.read(
+        file,
+        json -> of(ModelFile.fromJson(json.object("model")), Twin.fromJson(json.object("twin"))));
+  }
+
+  public void save(Path file) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("model", ModelFile.toJson(model));
+    json.put("twin", twin.toJson());
+    FORMAT.write(file, json);
+  }
+
+  public Model model() {
+    return model;
+  }
+
+  public Twin twin() {
+    return twin;
+  }
+
+  /** Other values for the same network. */
+  TunedModel with(Model other) {
+    return new TunedModel(other, twin, hardware, driver);
+  }
+
+  /** The 53 voltages for each matrix. The caller has placed them in the model's domain. */
+  public List<double[]> volts(List<SymmetricMatrix> placed) {
+    Light light = model.light(placed, hardware);
+    double[] phases = model.parameters().get(Part.PHASES);
+    double scale = 1 / Math.sqrt(twin.laser());
+    List<double[]> volts = new ArrayList<>();
+    for (int sample = 0; sample < placed.size(); sample++) {
+      Phasor[] fields = new Phasor[Layout.INPUTS];
+      for (int k = 0; k < fields.length; k++) {
+        fields[k] = new Phasor(light.re(0, sample, k), light.im(0, sample, k)).times(scale);
+      }
+      volts.add(driver.volts(fields, phases));
+    }
+    return volts;
+  }
+
+  /** The eigenvalues that a reading stands for, from large to small. */
+  public double[] eigenvalues(double[] watts) {
+    double[] eigenvalues = new double[model.order()];
+    Arrays.setAll(
+        eigenvalues,
+        port -> model.eigenvalue(port, twin.laser() * twin.device.intensity(port, watts[port])));
+    return eigenvalues;
+  }
+
+  /** The eigenvalues of one placed matrix after another, at one reading each. */
+  public double[] predict(Chip chip, List<SymmetricMatrix> placed) {
+    return predict(chip::read, placed);
+  }
+
+  /** Scores the model on the chip, at one reading for each matrix. */
+  public Evaluation evaluate(Chip chip, Samples samples) {
+    return evaluate(chip::read, samples);
+  }
+
+  /** As {@link #evaluate(Chip, Samples)}, with any source of watts, such as a twin. */
+  Evaluation evaluate(UnaryOperator<double[]> reader, Samples samples) {
+    samples.requireWithin(model.domain());
+    return new Evaluation(samples, predict(reader, samples), model.domain().tolerance());
+  }
+
+  private double[] predict(UnaryOperator<double[]> reader, List<SymmetricMatrix> placed) {
+    double[] predicted = new double[placed.size() * model.order()];
+    int at = 0;
+    for (double[] volts : volts(placed)) {
+      Parallel.checkStopped();
+      System.arraycopy(eigenvalues(reader.apply(volts)), 0, predicted, at, model.order());
+      at += model.order();
+    }
+    return predicted;
+  }
+
+  @Override
+  public String toString() {
+    return model.network() + ", set up for " + twin.chipName();
+  }
+}
