@@ -14,6 +14,7 @@
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
+//FILES paper.csv=../data/paper.csv
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/optics/package-info.java

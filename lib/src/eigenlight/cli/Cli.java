@@ -9,6 +9,11 @@ public final class Cli {
   private Cli() {}
 
   public static void run(Runnable script, String[] args) {
+    System.exit(execute(script, args));
+  }
+
+  /** Runs a script within another, and returns its exit status. */
+  public static int execute(Runnable script, String... args) {
     System.setProperty("java.awt.headless", "true");
     Locale.setDefault(Locale.ROOT);
     CommandLine command = new CommandLine(script);
@@ -22,7 +27,7 @@ public final class Cli {
           }
           throw e;
         });
-    System.exit(command.execute(args));
+    return command.execute(args);
   }
 
   private static int fail(String message, int status) {

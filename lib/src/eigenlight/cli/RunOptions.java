@@ -2,6 +2,7 @@ package eigenlight.cli;
 
 import eigenlight.io.InputException;
 import eigenlight.train.Parallel;
+import eigenlight.train.Recipe;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,6 +33,11 @@ public class RunOptions {
 
   public int threads() {
     return threads;
+  }
+
+  /** The recipe with this run's seed and threads. */
+  public Recipe applyTo(Recipe recipe) {
+    return recipe.seed(seed).threads(threads);
   }
 
   /** Checks these options and names the output folder. Call it before any long work. */

@@ -3,6 +3,7 @@ package eigenlight.data;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.io.Text;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -91,6 +92,11 @@ public final class Datasets {
     Supplier<SymmetricMatrix> assorted = Families.assorted(order, SEED);
     Supplier<SymmetricMatrix> family = () -> SignedDomain.standardForm(assorted.get()).matrix();
     return split(new SignedDomain(), family, 5000, 5000, training);
+  }
+
+  /** Your own family, from a file of matrices. */
+  public static Dataset read(Path file) {
+    return of(MatrixReader.readAll(file, MAX_TRAINING));
   }
 
   /** Your own family. Repeats are dropped; 15% each of the rest go to test and validation. */

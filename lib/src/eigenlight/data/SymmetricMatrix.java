@@ -32,6 +32,13 @@ public final class SymmetricMatrix {
     return new SymmetricMatrix(order, upper.clone());
   }
 
+  /** From text such as {@code "4 1; 1 3"} or {@code "[[4, 1], [1, 3]]"}. */
+  public static SymmetricMatrix parse(String text) {
+    try (MatrixReader reader = MatrixReader.ofText(text)) {
+      return reader.rest(1).get(0);
+    }
+  }
+
   /** Gives the element at a row and a column. */
   @FunctionalInterface
   public interface Elements {

@@ -1,5 +1,7 @@
 package eigenlight.io;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 
 /** Formatting that reads the same in every locale. */
@@ -13,9 +15,20 @@ public final class Text {
 
   /** At most five significant digits, with no trailing zeros. */
   public static String brief(double value) {
-    return format("%.5g", value)
-        .replaceFirst("(\\.\\d*?)0+(e|$)", "$1$2")
-        .replaceFirst("\\.(e|$)", "$1");
+    return rounded(value, 5);
+  }
+
+  /** At most this many significant digits, with an exponent only far from 1. */
+  public static String rounded(double value, int digits) {
+    if (!Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    BigDecimal decimal = new BigDecimal(value).round(new MathContext(digits)).stripTrailingZeros();
+    int exponent = decimal.precision() - decimal.scale() - 1;
+    if (exponent >= -4 && exponent < Math.max(digits, 6)) {
+      return decimal.toPlainString();
+    }
+    return decimal.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
   }
 
   /** A fraction as a percentage with one decimal, such as {@code 93.6%}. */

@@ -1,8 +1,10 @@
 //SOURCES AtomicFile.java
+//SOURCES Decimals.java
 //SOURCES InputException.java
 //SOURCES JsonFormat.java
 //SOURCES JsonObject.java
 //SOURCES Names.java
+//SOURCES NumberRows.java
 //SOURCES Text.java
 
 /** Atomic writes, versioned JSON and the error type for bad input. */

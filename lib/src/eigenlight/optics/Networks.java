@@ -2,6 +2,9 @@ package eigenlight.optics;
 
 import static eigenlight.io.InputException.require;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 /** The paper's networks, and ours. */
 public final class Networks {
   private Networks() {}
@@ -19,6 +22,15 @@ public final class Networks {
   /** The paper's chip: 9 inputs, 35 phases, an absorber after the second layer and 4 outputs. */
   public static Network paperChip(int order) {
     return Network.of(order, Mesh.of(9).reduce(7).narrow(4));
+  }
+
+  /** The three configurations that Figs 2 and 3 compare, by the paper's names. */
+  public static Map<String, Network> configurations(int order) {
+    Map<String, Network> networks = new LinkedHashMap<>();
+    networks.put("0L", linear(order));
+    networks.put("5L", linearChip(order));
+    networks.put("5L-nonlinear", paperChip(order));
+    return networks;
   }
 
   /**

@@ -1,3 +1,13 @@
+//SOURCES Figure.java
+//SOURCES Output.java
+//SOURCES Panel.java
+//SOURCES Plot.java
+//SOURCES Plots.java
+//SOURCES Rows.java
+//SOURCES Style.java
+//SOURCES Summary.java
+//SOURCES Tables.java
+//SOURCES Viewer.java
 
 /** Tables, figures and the output folder. */
 package eigenlight.report;

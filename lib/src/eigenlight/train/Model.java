@@ -82,19 +82,29 @@ public final class Model {
         new Origin(command, origin.seed(), origin.validationRmse(), origin.validationAccuracy()));
   }
 
+  /** Estimates the eigenvalues of a matrix such as {@code "4 1; 1 3"}. */
+  public Solution solve(String matrix) {
+    return solve(SymmetricMatrix.parse(matrix));
+  }
+
+  /** Stretches and shifts the matrix into the domain where that is exact, and else refuses it. */
+  public Solution solve(SymmetricMatrix matrix) {
+    return Solver.of(this, "this model").solve(matrix);
+  }
+
   public Evaluation evaluate(Samples samples) {
     return new Predictor(this, Hardware.IDEAL).evaluate(samples);
   }
 
-  /** The accuracy under each of several draws of Gaussian noise on every mesh phase. */
-  public double[] accuracyUnderNoise(Samples samples, double radians, int draws, long seed) {
+  /** The accuracy over several draws of Gaussian noise on every mesh phase. */
+  public Spread accuracyUnderNoise(Samples samples, double radians, int draws, long seed) {
     Predictor predictor = new Predictor(this, Hardware.IDEAL);
     SplittableRandom random = new SplittableRandom(seed);
     double[] accuracies = new double[draws];
     for (int draw = 0; draw < draws; draw++) {
       accuracies[draw] = predictor.drawPhaseNoise(radians, random).evaluate(samples).accuracy();
     }
-    return accuracies;
+    return Spread.of(accuracies);
   }
 
   /** A matrix's elements as the feed sees them: centred and scaled. */

@@ -1,0 +1,85 @@
+package eigenlight.data;
+
+import eigenlight.io.NumberRows;
+import eigenlight.io.NumberRows.Row;
+import java.util.Locale;
+
+/** Reads one matrix in NIST's Matrix Market format, dense or by coordinates. */
+final class MatrixMarket {
+  private static final String BANNER = "%%matrixmarket";
+
+  private MatrixMarket() {}
+
+  static boolean opens(String line) {
+    return line.regionMatches(true, 0, BANNER, 0, BANNER.length());
+  }
+
+  /** Reads what follows the banner line. */
+  static SymmetricMatrix read(String banner, NumberRows file) {
+    String kind = banner.toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
+    if (!kind.matches(
+        BANNER + " matrix (array|coordinate) (real|double|integer|pattern) (general|symmetric)")) {
+      throw file.error(file.line(), "only real matrices, general or symmetric, can be read");
+    }
+    boolean dense = kind.contains("array");
+    boolean pattern = kind.contains("pattern");
+    boolean mirrored = kind.endsWith("symmetric");
+    double[] size = numbers(file, dense ? 2 : 3);
+    if (size[0] != size[1]) {
+      throw file.error(file.line(), "not square");
+    }
+    int order = whole(file, size[0], 1, Grid.MAX_ORDER, "the order");
+    int all = dense && mirrored ? SymmetricMatrix.elements(order) : order * order;
+    int entries = dense ? all : whole(file, size[2], 0, all, "the number of entries");
+    double[][] values = new double[order][order];
+    int[][] lines = new int[order][order];
+    for (int entry = 0, row = 0, column = 0; entry < entries; entry++) {
+      double[] cells = numbers(file, dense ? 1 : pattern ? 2 : 3);
+      if (!dense) {
+        row = whole(file, cells[0], 1, order, "a row") - 1;
+        column = whole(file, cells[1], 1, order, "a column") - 1;
+      }
+      if (lines[row][column] != 0) {
+        throw file.error(file.line(), "line " + lines[row][column] + " set this element already");
+      }
+      values[row][column] = pattern ? 1 : cells[cells.length - 1];
+      lines[row][column] = file.line();
+      if (mirrored) {
+        values[column][row] = values[row][column];
+        lines[column][row] = file.line();
+      }
+      // Dense entries run down the columns, from the diagonal if symmetric.
+      if (++row == order) {
+        column++;
+        row = mirrored ? column : 0;
+      }
+    }
+    return Grid.symmetric(file, order, (i, j) -> values[i][j], (i, j) -> lines[i][j]);
+  }
+
+  private static double[] numbers(NumberRows file, int count) {
+    Row row;
+    do {
+      row = file.next();
+      if (row == null) {
+        throw file.error(file.line(), "the file ends before the matrix does");
+      }
+    } while (row.cells().isEmpty());
+    double[] values = new double[count];
+    for (int i = 0; i < count; i++) {
+      Double value = row.cells().size() == count ? row.numbers().get(i) : null;
+      if (value == null) {
+        throw file.error(row.line(), "expected " + count + " number(s), found " + row.cells());
+      }
+      values[i] = value;
+    }
+    return values;
+  }
+
+  private static int whole(NumberRows file, double value, int least, int most, String what) {
+    if (value != Math.rint(value) || value < least || value > most) {
+      throw file.error(file.line(), what + " must be a whole number from " + least + " to " + most);
+    }
+    return (int) value;
+  }
+}

@@ -1,0 +1,52 @@
+package eigenlight.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import tech.tablesaw.api.Table;
+
+/** An experiment's headline numbers, each beside the paper's where it gives one. */
+public final class Summary {
+  private static final Map<String, Double> PUBLISHED = readPublished();
+
+  private final Rows rows = new Rows("order", "case", "metric", "value", "paper");
+
+  /** Adds a number. The order is 0 where it concerns no matrix. */
+  public Summary add(int order, String name, String metric, double value) {
+    rows.add(order, name, metric, value, published(order, name, metric));
+    return this;
+  }
+
+  /** The paper's number from {@code data/paper.csv}, or NaN if it has none. */
+  public static double published(int order, String name, String metric) {
+    return PUBLISHED.getOrDefault(order + "," + name + "," + metric, Double.NaN);
+  }
+
+  public Table table() {
+    return rows.table("Summary");
+  }
+
+  @Override
+  public String toString() {
+    return table().printAll();
+  }
+
+  private static Map<String, Double> readPublished() {
+    Map<String, Double> values = new HashMap<>();
+    try (InputStream in = Objects.requireNonNull(Summary.class.getResourceAsStream("/paper.csv"))) {
+      new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .skip(1)
+          .map(line -> line.split(",", -1))
+          .forEach(c -> values.put(c[0] + "," + c[1] + "," + c[2], Double.valueOf(c[3])));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,36 @@
+package eigenlight.report;
+
+import eigenlight.data.Baseline;
+import eigenlight.data.Dataset;
+import eigenlight.data.Evaluation;
+import eigenlight.io.Names;
+import eigenlight.train.Model;
+import tech.tablesaw.api.Table;
+
+/** Results as Tablesaw tables. */
+public final class Tables {
+  private Tables() {}
+
+  /** Every prediction beside its exact eigenvalue, counted from 1. */
+  public static Table of(Evaluation evaluation) {
+    int order = evaluation.samples().order();
+    double[] predicted = evaluation.predicted();
+    double[] exact = evaluation.exact();
+    Rows rows = new Rows("matrix", "index", "predicted", "exact", "deviation");
+    for (int i = 0; i < exact.length; i++) {
+      rows.add(i / order + 1, i % order + 1, predicted[i], exact[i], predicted[i] - exact[i]);
+    }
+    return rows.table(evaluation.toString());
+  }
+
+  /** A model's test scores beside the constant and the linear baseline. */
+  public static Table scores(Model model, Dataset data) {
+    Rows rows = new Rows("predictor", "accuracy", "rmse");
+    for (Baseline baseline : Baseline.values()) {
+      Evaluation scores = baseline.evaluate(data, data.test());
+      rows.add(Names.of(baseline), scores.accuracy(), scores.rmse());
+    }
+    Evaluation scores = model.evaluate(data.test());
+    return rows.add("model", scores.accuracy(), scores.rmse()).table("Test set");
+  }
+}

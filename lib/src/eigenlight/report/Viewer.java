@@ -1,0 +1,44 @@
+package eigenlight.report;
+
+import java.awt.GraphicsEnvironment;
+import java.awt.image.BufferedImage;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.swing.ImageIcon;
+import javax.swing.JFrame;
+import javax.swing.JLabel;
+import javax.swing.JScrollPane;
+import javax.swing.SwingUtilities;
+import javax.swing.WindowConstants;
+
+/** Puts a figure before someone at a shell. */
+final class Viewer {
+  private static final double SCREEN_SCALE = 1.5;
+
+  private Viewer() {}
+
+  static String show(Figure figure) {
+    if (GraphicsEnvironment.isHeadless()) {
+      int number = 1;
+      while (Files.exists(file(number))) {
+        number++;
+      }
+      return "no screen, so saved as " + figure.save(file(number));
+    }
+    BufferedImage image = figure.image(figure.columns() > 1 ? 1 : SCREEN_SCALE);
+    SwingUtilities.invokeLater(
+        () -> {
+          JFrame frame = new JFrame(figure.panels().get(0).title());
+          // Closing a chart must not end the shell.
+          frame.setDefaultCloseOperation(WindowConstants.DISPOSE_ON_CLOSE);
+          frame.add(new JScrollPane(new JLabel(new ImageIcon(image))));
+          frame.pack();
+          frame.setVisible(true);
+        });
+    return "shown in a window";
+  }
+
+  private static Path file(int number) {
+    return Path.of("out", "shell", "figure-" + number + ".png");
+  }
+}
