@@ -10,11 +10,17 @@
 //DEPS com.fasterxml.jackson.jr:jackson-jr-objects:2.21.4
 //DEPS me.tongfei:progressbar:0.10.2
 //DEPS org.jspecify:jspecify:1.0.0
-//COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none
+//COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none -XDstringConcat=inline
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
 //FILES paper.csv=../data/paper.csv
+//FILES models/2x2.json=../data/models/2x2.json
+//FILES models/3x3.json=../data/models/3x3.json
+//FILES models/4x4.json=../data/models/4x4.json
+//FILES models/signed-2x2.json=../data/models/signed-2x2.json
+//FILES models/signed-3x3.json=../data/models/signed-3x3.json
+//FILES models/signed-4x4.json=../data/models/signed-4x4.json
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/optics/package-info.java

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a file so that a reader, or a crash, finds either the old content or all of the new. */
 public final class AtomicFile {
@@ -44,6 +45,23 @@ public final class AtomicFile {
   public static void checkWritable(Path file) {
     try {
       Files.delete(draftOf(file));
+    } catch (IOException e) {
+      throw InputException.of("cannot write " + file, e);
+    }
+  }
+
+  /**
+   * As {@link #checkWritable(Path)}, and fails if the write would replace one of the job's inputs.
+   */
+  public static void checkWritable(Path file, @Nullable Path input) {
+    checkWritable(file);
+    try {
+      if (input != null
+          && Files.exists(input)
+          && Files.exists(file)
+          && Files.isSameFile(file, input)) {
+        throw new IOException("it is also the input");
+      }
     } catch (IOException e) {
       throw InputException.of("cannot write " + file, e);
     }

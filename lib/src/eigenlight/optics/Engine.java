@@ -44,8 +44,9 @@ public final class Engine {
     return new Parameters(work.network, work.values);
   }
 
-  /** Sets α, with which each gain layer follows the mean intensity; 0 freezes them. */
-  public void setGainRate(double alpha) {
+  /** Makes each gain layer approach a mean intensity at the rate α; 0 freezes them. */
+  public void steerGains(double alpha, double intensity) {
+    work.gainLevel = (float) intensity;
     work.gainRate = (float) alpha;
   }
 

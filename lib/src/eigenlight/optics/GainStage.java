@@ -6,7 +6,9 @@ import static eigenlight.optics.Tiles.ROW;
 
 import jdk.incubator.vector.FloatVector;
 
-/** Multiplies intensities by β. While training, {@code β ← (1 − α)·β + α / mean intensity}. */
+/**
+ * Multiplies intensities by β. While training, {@code β ← (1 − α)·β + α·level / mean intensity}.
+ */
 final class GainStage implements Stage {
   private final Workspace work;
   private final int width;
@@ -32,7 +34,8 @@ final class GainStage implements Stage {
         weight += Lanes.sum(work.sums, Lanes.COUNT);
       }
       float alpha = work.gainRate;
-      work.values[beta] = (1 - alpha) * work.values[beta] + alpha * width * weight / power;
+      float wanted = work.gainLevel * width * weight / power;
+      work.values[beta] = (1 - alpha) * work.values[beta] + alpha * wanted;
     }
     factor = (float) Math.sqrt(work.values[beta]);
     return amplify(in, out, blocks);

@@ -24,6 +24,18 @@ public final class Networks {
     return Network.of(order, Mesh.of(9).reduce(7).narrow(4));
   }
 
+  /** Ours, for signed matrices, for which the chip is too small: two absorbers amid couplers. */
+  public static Network wide(int order) {
+    int width = Math.min(48, Math.max(12, 8 * (order - 1)));
+    Mesh mesh = Mesh.of(width).couplers(2).absorber().couplers(width / 2 - 2).absorber();
+    return Network.of(order, mesh.couplers(width / 2));
+  }
+
+  /** Our all-optical 8×8 network. */
+  public static Network bestScaled() {
+    return scaled(8, 0);
+  }
+
   /** The three configurations that Figs 2 and 3 compare, by the paper's names. */
   public static Map<String, Network> configurations(int order) {
     Map<String, Network> networks = new LinkedHashMap<>();

@@ -22,6 +22,9 @@ final class Workspace {
   /** The α of the gain layers. */
   float gainRate;
 
+  /** The mean intensity that they restore. */
+  float gainLevel;
+
   /** The weight of the skip connections. */
   float skipWeight;
 

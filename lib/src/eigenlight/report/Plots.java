@@ -119,7 +119,7 @@ public final class Plots {
   /** Empty axes for {@link #addNoise}. */
   public static Plot noisePlot() {
     return new Plot("Accuracy under phase noise", "phase noise σ (rad)", "test accuracy")
-        .yRange(0, 1)
+        .yRange(0, 1.05)
         .legend(Corner.BOTTOM_LEFT);
   }
 

@@ -52,6 +52,7 @@ public final class Style {
     styler.setAxisTitleFont(LABEL);
     styler.setAxisTitlePadding(6);
     styler.setAxisTickLabelsFont(TEXT);
+    styler.setYAxisLabelAlignment(AxesChartStyler.TextAlignment.Right);
     styler.setLegendFont(TEXT.deriveFont(10f));
     styler.setLegendPadding(4);
     styler.setLegendSeriesLineLength(18);

@@ -2,6 +2,7 @@ package eigenlight.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import eigenlight.data.Evaluation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,6 +21,12 @@ public final class Summary {
   public Summary add(int order, String name, String metric, double value) {
     rows.add(order, name, metric, value, published(order, name, metric));
     return this;
+  }
+
+  /** Adds an evaluation's accuracy and RMSE. */
+  public Summary add(String name, Evaluation scores) {
+    int order = scores.samples().order();
+    return add(order, name, "accuracy", scores.accuracy()).add(order, name, "rmse", scores.rmse());
   }
 
   /** The paper's number from {@code data/paper.csv}, or NaN if it has none. */

@@ -23,6 +23,8 @@ public final class Recipe implements Cloneable {
 
   // Written only on a fresh copy, in with(). The defaults are the paper recipe.
   private int epochs = 10_000;
+  // If positive, sets the epochs from the size of the data.
+  private int steps;
   private int batchSize = FULL_BATCH;
   private double rate = 0.01;
   private double phasePace = 1;
@@ -58,16 +60,21 @@ public final class Recipe implements Cloneable {
    */
   public static Recipe best() {
     return paper()
-        .epochs(1000)
         .batchSize(128)
-        .rate(0.02)
+        .rate(0.04)
         .beta2(0.99)
         .anneals(true)
         .phaseNoise(0.02)
-        .loss(new Loss(1, 0.005))
-        .start(new Start(60, 1, 2 * Math.PI))
+        .loss(new Loss(3, 0.005))
+        .start(new Start(150, 0.5, 2 * Math.PI))
         .restarts(32)
-        .with(r -> r.upgrades = true);
+        .with(r -> r.upgrades = true)
+        .with(r -> r.steps = 100_000);
+  }
+
+  /** Our recipe for all-optical coupler networks. */
+  public static Recipe bestScaled() {
+    return paperScaled(8);
   }
 
   /** Trains a network and returns its model. */
@@ -77,12 +84,12 @@ public final class Recipe implements Cloneable {
 
   /** Trains a network and keeps its course. */
   public Training run(Network network, Dataset data) {
-    return Search.fresh(this, adapt(network), data).run();
+    return Search.fresh(sizedFor(data), adapt(network), data).run();
   }
 
   /** Goes on training a model as it would behave on imperfect hardware. */
   public Model retrain(Model model, Hardware hardware, Dataset data) {
-    return Search.from(this, model, hardware, data).run().model();
+    return Search.from(sizedFor(data), model, hardware, data).run().model();
   }
 
   /**
@@ -107,10 +114,10 @@ public final class Recipe implements Cloneable {
   public Recipe epochs(int count) {
     require(
         count >= 1 && count <= MAX_EPOCHS, "epochs must be 1 to " + MAX_EPOCHS + ", not " + count);
-    return with(r -> r.epochs = count);
+    return with(r -> r.epochs = count).with(r -> r.steps = 0);
   }
 
-  public int epochs() {
+  int epochs() {
     return epochs;
   }
 
@@ -247,14 +254,19 @@ public final class Recipe implements Cloneable {
   @Override
   public String toString() {
     return Text.format(
-        "Adam for %d epochs, %s, rate %s%s, phase noise %s rad, %d start(s), seed %d",
-        epochs,
+        "Adam for %s, %s, rate %s%s, phase noise %s rad, %d start(s), seed %d",
+        steps > 0 ? steps + " steps" : epochs + " epochs",
         batchSize == FULL_BATCH ? "full batch" : "batches of " + batchSize,
         Text.brief(rate),
         anneals ? " annealed" : "",
         Text.brief(phaseNoise),
         restarts,
         seed);
+  }
+
+  private Recipe sizedFor(Dataset data) {
+    int batches = 1 + (data.training().size() - 1) / batchSize;
+    return steps > 0 ? epochs(1 + (steps - 1) / batches) : this;
   }
 
   private Recipe with(Consumer<Recipe> change) {

@@ -18,13 +18,16 @@ import java.util.stream.IntStream;
 /**
  * How training draws its first parameters. The ratios and gains are then set from the data.
  *
- * @param drive the mean intensity of an input; the absorber saturates near 5.4
+ * @param drive the mean intensity of an input, which gain layers restore; the absorber saturates
+ *     near 5.4
  * @param bias the size of the feed's biases, against the signal that its weights carry
  * @param phaseSpread phases are uniform over this many radians around zero
  */
 public record Start(double drive, double bias, double phaseSpread) {
   private static final int PROBES = 128;
   private static final double WEIGHT_SIGMA = 0.3;
+  // The chance that the last detector starts with a negative scale.
+  private static final double MOST_FLIPS = 0.7;
 
   public Start {
     InputException.require(
@@ -77,7 +80,7 @@ public record Start(double drive, double bias, double phaseSpread) {
     return drawn.with(Part.LOG_INPUT_RATIO, Math.log(drive / intensity));
   }
 
-  private static Parameters matchOutputs(
+  private Parameters matchOutputs(
       Parameters driven, Examples examples, boolean skips, SplittableRandom random) {
     int count = Math.min(PROBES, examples.size);
     int order = examples.order;
@@ -85,7 +88,7 @@ public record Start(double drive, double bias, double phaseSpread) {
     Batch batch = engine.newBatch();
     examples.fill(batch, IntStream.range(0, count).toArray(), 0, count);
     double[] intensities = new double[count * order];
-    engine.setGainRate(1);
+    engine.steerGains(1, drive);
     engine.setSkipWeight(Trainer.FIRST_SKIP_WEIGHT);
     engine.predict(batch, intensities, 0);
     double[] means = new double[order];
@@ -102,11 +105,10 @@ public record Start(double drive, double bias, double phaseSpread) {
     }
     // The largest eigenvalue is convex in the matrix, like an intensity, and the smallest concave.
     double[] scales = new double[order];
-    Arrays.setAll(scales, i -> i == 0 || random.nextDouble() > FLIP * i / (order - 1) ? 1 : -1);
+    Arrays.setAll(
+        scales, i -> i == 0 || random.nextDouble() > MOST_FLIPS * i / (order - 1) ? 1 : -1);
     double[] offsets = new double[order];
     Arrays.setAll(offsets, i -> -scales[i] * ratio * means[i]);
     return matched.with(Part.PORT_SCALES, scales).with(Part.PORT_OFFSETS, offsets);
   }
-
-  public static double FLIP = 0.7;
 }

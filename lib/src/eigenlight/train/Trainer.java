@@ -77,7 +77,7 @@ final class Trainer {
     Parallel.checkStopped();
     double time = (double) step++ / steps;
     engine.setSkipWeight(FIRST_SKIP_WEIGHT * Math.max(0, 1 - time / SKIPS_END));
-    engine.setGainRate(FIRST_GAIN_RATE * Math.max(0, 1 - time / GAINS_END));
+    engine.steerGains(FIRST_GAIN_RATE * Math.max(0, 1 - time / GAINS_END), recipe.start().drive());
     if (recipe.phaseNoise() > 0) {
       engine.drawPhaseNoise(recipe.phaseNoise(), random);
     }

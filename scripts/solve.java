@@ -1,0 +1,141 @@
+//SOURCES ../lib/Lib.java
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import eigenlight.cli.Cli;
+import eigenlight.cli.RunOptions;
+import eigenlight.data.MatrixReader;
+import eigenlight.io.AtomicFile;
+import eigenlight.io.InputException;
+import eigenlight.io.NumberRows;
+import eigenlight.io.Text;
+import eigenlight.train.Model;
+import eigenlight.train.Solution;
+import eigenlight.train.Solver;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "solve",
+    description = "Estimates the eigenvalues of symmetric matrices with light.")
+final class solve implements Runnable {
+  private static final int SHOWN = 5;
+  // Matrices held at once, so that memory does not grow with the file.
+  private static final int CHUNK = 2048;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "MATRICES",
+      description = "A file, a matrix such as \"4 1; 1 3\", or - for standard input.")
+  String source = "-";
+
+  @Option(
+      names = "--model",
+      paramLabel = "FILE",
+      description = "A model in place of those shipped.")
+  @Nullable Path model;
+
+  @Option(
+      names = "--phase-noise",
+      paramLabel = "RAD",
+      description = "Simulated noise on each phase.")
+  double phaseNoise;
+
+  @Mixin RunOptions options;
+
+  private final List<Solution> shown = new ArrayList<>();
+  private final Map<String, Integer> counts = new LinkedHashMap<>();
+  private long solved;
+  private double squaredErrors;
+
+  public static void main(String[] args) {
+    Cli.run(new solve(), args);
+  }
+
+  @Override
+  public void run() {
+    Path table = options.folder().resolve("eigenvalues.csv");
+    Solver solver =
+        model == null
+            ? Solver.shipped(phaseNoise, options.seed)
+            : Solver.of(Model.load(model), model.toString(), phaseNoise, options.seed);
+    try (MatrixReader reader = open(table)) {
+      AtomicFile.write(table, out -> solveAll(reader, solver, out));
+    }
+    report();
+    System.out.println("Results are in " + table);
+  }
+
+  private MatrixReader open(Path table) {
+    if (source.equals("-")) {
+      return new MatrixReader(new NumberRows(System.in, "standard input"));
+    }
+    boolean typed = source.contains(";") || source.contains("\n") || source.contains("[");
+    if (typed && !new File(source).exists()) {
+      return MatrixReader.ofText(source);
+    }
+    AtomicFile.checkWritable(table, Path.of(source));
+    return new MatrixReader(NumberRows.open(Path.of(source)));
+  }
+
+  private void solveAll(MatrixReader reader, Solver solver, OutputStream out) throws IOException {
+    out.write("matrix,index,predicted,exact\n".getBytes(UTF_8));
+    List<Solver.Job> jobs = new ArrayList<>();
+    for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
+      try {
+        jobs.add(solver.plan(entry.matrix()));
+      } catch (InputException e) {
+        throw reader.error(entry, String.valueOf(e.getMessage()));
+      }
+      if (jobs.size() == CHUNK) {
+        write(solver.run(jobs), out);
+        jobs.clear();
+      }
+    }
+    write(solver.run(jobs), out);
+  }
+
+  private void write(List<Solution> solutions, OutputStream out) throws IOException {
+    StringBuilder rows = new StringBuilder();
+    for (Solution solution : solutions) {
+      solved++;
+      double[] predicted = solution.predicted();
+      double[] exact = solution.exact();
+      for (int i = 0; i < exact.length; i++) {
+        rows.append(solved).append(',').append(i + 1).append(',');
+        rows.append(NumberOutput.toString(predicted[i], true)).append(',');
+        rows.append(NumberOutput.toString(exact[i], true)).append('\n');
+      }
+      if (shown.size() < SHOWN) {
+        shown.add(solution);
+      }
+      counts.put(solution.model(), counts.getOrDefault(solution.model(), 0) + 1);
+      squaredErrors += Math.pow(solution.relativeError(), 2);
+    }
+    out.write(rows.toString().getBytes(UTF_8));
+  }
+
+  private void report() {
+    for (Solution solution : shown) {
+      System.out.println(solution);
+    }
+    if (solved > 1) {
+      System.out.println(Text.format("%d matrices, the first %d shown", solved, shown.size()));
+      counts.forEach((name, count) -> System.out.println("  " + count + " by " + name));
+      double rmse = Math.sqrt(squaredErrors / (double) solved);
+      System.out.println("RMSE " + Text.percent(rmse) + " of each matrix's largest element");
+    }
+  }
+}
