@@ -12,6 +12,11 @@ public sealed interface Domain permits NonNegativeDomain, SignedDomain, NormalDo
   /** Empty if no exact step brings the matrix in. */
   Optional<Placement> place(SymmetricMatrix matrix);
 
+  /** Some matrix that {@link #place} accepts, for showing a model at work. */
+  default SymmetricMatrix example(int order) {
+    return SymmetricMatrix.of(order, (i, j) -> i == j ? 4 - i % 2 : j - i == 1 ? 1 : 0);
+  }
+
   /** The deviation from which a prediction counts as wrong. */
   default double tolerance() {
     return 1;

@@ -53,6 +53,13 @@ public final class FamilyDomain implements Domain {
     return contains(matrix) ? Optional.of(Placement.asItIs(matrix)) : Optional.empty();
   }
 
+  @Override
+  public SymmetricMatrix example(int order) {
+    double[] middle = new double[least.length];
+    Arrays.setAll(middle, i -> (least[i] + greatest[i]) / 2);
+    return SymmetricMatrix.ofUpper(middle);
+  }
+
   /** The paper's share of the elements' range: a tenth for 2×2 matrices, otherwise a fifth. */
   @Override
   public double tolerance() {

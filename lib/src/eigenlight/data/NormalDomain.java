@@ -47,6 +47,11 @@ public record NormalDomain(double sigma) implements Domain {
     return contains(placement.matrix()) ? Optional.of(placement) : Optional.empty();
   }
 
+  @Override
+  public SymmetricMatrix example(int order) {
+    return Families.normal(order, sigma, 1).get();
+  }
+
   private static double spread(SymmetricMatrix matrix) {
     double[] upper = matrix.upper();
     double squares = 0;

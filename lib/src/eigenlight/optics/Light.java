@@ -1,7 +1,11 @@
 package eigenlight.optics;
 
 import eigenlight.io.Text;
+import java.util.Arrays;
 import java.util.List;
+import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
+import org.ejml.dense.row.SingularOps_DDRM;
 
 /**
  * The field in every waveguide, for some matrices. Depth 0 is the mesh's inputs, and depth d is
@@ -96,6 +100,32 @@ public final class Light {
   /** The mean intensity summed over all waveguides. */
   public double power(int depth) {
     return power(depth, widths[depth]);
+  }
+
+  /**
+   * In how many independent directions the fields vary from matrix to matrix: the exponential of
+   * the entropy of their covariance's spectrum. Real and imaginary parts count apart.
+   */
+  public double effectiveRank(int depth) {
+    int rows = 2 * widths[depth];
+    DMatrixRMaj centred = new DMatrixRMaj(samples, rows);
+    for (int row = 0; row < rows; row++) {
+      double sum = 0;
+      for (int sample = 0; sample < samples; sample++) {
+        sum += fields[depth][sample * rows + row];
+      }
+      for (int sample = 0; sample < samples; sample++) {
+        centred.set(sample, row, fields[depth][sample * rows + row] - sum / samples);
+      }
+    }
+    double[] spectrum =
+        SingularOps_DDRM.singularValues(CommonOps_DDRM.multTransA(centred, centred, null));
+    double total = Arrays.stream(spectrum).sum();
+    return Math.exp(
+        -Arrays.stream(spectrum)
+            .filter(v -> v > 0)
+            .map(v -> v / total * Math.log(v / total))
+            .sum());
   }
 
   @Override

@@ -26,6 +26,9 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
   private static final double PRINT_SCALE = 2.5;
   private static final int TITLE_HEIGHT = 22;
 
+  /** Room right of a panel, for its last tick's label. */
+  static final int GUTTER = 10;
+
   public Figure {
     InputException.require(columns > 0 && !panels.isEmpty(), "a figure needs a column and a panel");
     panels = List.copyOf(panels);
@@ -105,25 +108,28 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
   private void paint(Graphics2D graphics) {
     graphics.setColor(Color.WHITE);
     graphics.fillRect(0, 0, width(), height());
-    for (int i = 0; i < panels.size(); i++) {
+    for (int i = 0, at = 0; i < panels.size(); at += panels.get(i++).span()) {
       Graphics2D cell = (Graphics2D) graphics.create();
       cell.translate(
-          i % columns * panelWidth, i / columns * (panelHeight + TITLE_HEIGHT) + TITLE_HEIGHT);
+          at % columns * panelWidth, at / columns * (panelHeight + TITLE_HEIGHT) + TITLE_HEIGHT);
       cell.setColor(Color.BLACK);
       cell.setFont(Style.TITLE);
       cell.drawString((panels.size() > 1 ? letter(i) + "   " : "") + panels.get(i).title(), 8, -4);
       cell.setFont(Style.TEXT);
-      // The margin leaves room for the last tick's label.
-      panels.get(i).paint(cell, panelWidth - 10, panelHeight);
+      panels.get(i).paint(cell, panels.get(i).span() * panelWidth - GUTTER, panelHeight);
       cell.dispose();
     }
   }
 
+  private int cells() {
+    return panels.stream().mapToInt(Panel::span).sum();
+  }
+
   private int width() {
-    return Math.min(columns, panels.size()) * panelWidth;
+    return Math.min(columns, cells()) * panelWidth;
   }
 
   private int height() {
-    return (panels.size() + columns - 1) / columns * (panelHeight + TITLE_HEIGHT);
+    return (cells() + columns - 1) / columns * (panelHeight + TITLE_HEIGHT);
   }
 }

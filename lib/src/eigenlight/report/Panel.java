@@ -13,9 +13,14 @@ public interface Panel {
 
   Table table();
 
+  /** The cells of a figure's row that it takes. */
+  default int span() {
+    return 1;
+  }
+
   /** This panel alone. */
   default Figure figure() {
-    return Figure.of(1, this);
+    return Figure.of(span(), this);
   }
 
   /** See {@link Figure#show}. */

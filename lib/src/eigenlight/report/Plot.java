@@ -41,7 +41,8 @@ public final class Plot implements Panel {
     TOP_LEFT,
     TOP_RIGHT,
     BOTTOM_LEFT,
-    BOTTOM_RIGHT
+    BOTTOM_RIGHT,
+    OUTSIDE
   }
 
   @SuppressWarnings("ArrayRecordComponent") // Private copies, never compared.
@@ -177,6 +178,7 @@ public final class Plot implements Panel {
           case TOP_RIGHT -> LegendPosition.InsideNE;
           case BOTTOM_LEFT -> LegendPosition.InsideSW;
           case BOTTOM_RIGHT -> LegendPosition.InsideSE;
+          case OUTSIDE -> LegendPosition.OutsideE;
         });
   }
 

@@ -50,17 +50,26 @@ public final class Plots {
       Color colour,
       Samples samples,
       ToDoubleFunction<Evaluation> score) {
-    List<Training> trainings = repeats.trainings();
-    double[] epochs = trainings.get(0).epochs();
-    double[] mean = new double[epochs.length];
-    for (int i = 0; i < trainings.size(); i++) {
-      double[] curve = trainings.get(i).curve(samples, score);
-      Arrays.setAll(mean, at -> mean[at] + curve[at] / trainings.size());
-      if (trainings.size() > 1) {
-        plot.add(repeats.name() + " repeat " + (i + 1), Mark.DOTTED, colour, epochs, curve);
-      }
+    List<double[]> curves = repeats.curves(samples, score);
+    for (int i = 0; i < curves.size(); i++) {
+      plot.add(
+          repeats.name() + " repeat " + (i + 1),
+          Mark.DOTTED,
+          colour,
+          repeats.epochs(),
+          curves.get(i));
     }
-    return plot.add(repeats.name(), Mark.SOLID, colour, epochs, mean);
+    return plot.add(repeats.name(), Mark.SOLID, colour, repeats.epochs(), mean(curves));
+  }
+
+  /** Each network's mean loss against round, with the baselines: a panel of Fig. 5 or 6. */
+  public static Plot meanLosses(
+      String title, List<Repeats> networks, Dataset data, Samples samples) {
+    Plot plot = new Plot(title, "round", "loss").logY().legend(Corner.OUTSIDE);
+    for (Repeats repeats : networks) {
+      plot.line(repeats.name(), repeats.epochs(), mean(repeats.curves(samples, Evaluation::loss)));
+    }
+    return withBaselines(plot, data, samples);
   }
 
   /** Adds each network's curves in its own colour. */
@@ -72,8 +81,7 @@ public final class Plots {
     return plot;
   }
 
-  /** Adds the losses of the constant predictor and of the best linear fit. */
-  public static Plot withBaselines(Plot plot, Dataset data, Samples samples) {
+  private static Plot withBaselines(Plot plot, Dataset data, Samples samples) {
     for (Baseline baseline : Baseline.values()) {
       Mark mark = baseline == Baseline.CONSTANT ? Mark.DASHED : Mark.DASH_DOT;
       plot.level(Names.of(baseline), mark, baseline.evaluate(data, samples).loss());
@@ -132,6 +140,13 @@ public final class Plots {
     double[] means = spreads.stream().mapToDouble(Spread::mean).toArray();
     double[] errors = spreads.stream().mapToDouble(Spread::deviation).toArray();
     return plot.add(name, Mark.MARKED, colour, NOISE, means, errors);
+  }
+
+  private static double[] mean(List<double[]> curves) {
+    double[] mean = new double[curves.get(0).length];
+    Arrays.setAll(
+        mean, at -> curves.stream().mapToDouble(curve -> curve[at]).sum() / curves.size());
+    return mean;
   }
 
   // Counts in bins from least to 1, drawn through the bins' centres.

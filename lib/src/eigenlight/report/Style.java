@@ -28,7 +28,22 @@ public final class Style {
           new Color(0x56B4E9),
           Color.BLACK);
 
+  // Five stops along the viridis scale, whose lightness rises evenly.
+  private static final int[] SCALE = {0x440154, 0x3B528B, 0x21918C, 0x5EC962, 0xFDE725};
+
   private Style() {}
+
+  /** The colour of a magnitude, from dark at 0 to light at 1. */
+  public static Color shade(double fraction) {
+    double at = Math.max(0, Math.min(1, fraction)) * (SCALE.length - 1);
+    int low = Math.min((int) at, SCALE.length - 2);
+    float[] from = new Color(SCALE[low]).getRGBColorComponents(null);
+    float[] to = new Color(SCALE[low + 1]).getRGBColorComponents(null);
+    for (int i = 0; i < from.length; i++) {
+      from[i] += (float) (at - low) * (to[i] - from[i]);
+    }
+    return new Color(from[0], from[1], from[2]);
+  }
 
   public static Color colour(int index) {
     return PALETTE.get(index % PALETTE.size());

@@ -1,9 +1,12 @@
 //SOURCES Figure.java
+//SOURCES LightPlots.java
+//SOURCES MeshDrawing.java
 //SOURCES Output.java
 //SOURCES Panel.java
 //SOURCES Plot.java
 //SOURCES Plots.java
 //SOURCES Rows.java
+//SOURCES SideBySide.java
 //SOURCES Style.java
 //SOURCES Summary.java
 //SOURCES Tables.java

@@ -2,6 +2,7 @@ package eigenlight.train;
 
 import eigenlight.data.Domain;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Placement;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
@@ -14,6 +15,7 @@ import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 
 /** A trained network, with the domain that it holds on. Immutable. */
@@ -90,6 +92,17 @@ public final class Model {
   /** Stretches and shifts the matrix into the domain where that is exact, and else refuses it. */
   public Solution solve(SymmetricMatrix matrix) {
     return Solver.of(this, "this model").solve(matrix);
+  }
+
+  /** Brings a matrix into the domain by exact steps, or refuses it. */
+  public Placement place(SymmetricMatrix matrix) {
+    requireOrder(matrix.order());
+    Optional<Placement> placement = domain.place(matrix);
+    if (placement.isEmpty()) {
+      throw new InputException(
+          "no exact stretch or shift brings " + matrix + " into the model's domain of " + domain);
+    }
+    return placement.get();
   }
 
   public Evaluation evaluate(Samples samples) {

@@ -61,13 +61,13 @@ public final class Recipe implements Cloneable {
   public static Recipe best() {
     return paper()
         .batchSize(128)
-        .rate(0.04)
+        .rate(0.02)
         .beta2(0.99)
         .anneals(true)
-        .phaseNoise(0.02)
+        .phaseNoise(0.015)
         .loss(new Loss(3, 0.005))
-        .start(new Start(150, 0.5, 2 * Math.PI))
-        .restarts(32)
+        .start(new Start(80, 0.5, 2 * Math.PI))
+        .restarts(64)
         .with(r -> r.upgrades = true)
         .with(r -> r.steps = 100_000);
   }

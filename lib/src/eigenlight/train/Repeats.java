@@ -1,6 +1,7 @@
 package eigenlight.train;
 
 import eigenlight.data.Dataset;
+import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.optics.Network;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /** Independent trainings of one named network, which differ only in their seeds. */
 public record Repeats(String name, List<Training> trainings) {
@@ -47,6 +49,16 @@ public record Repeats(String name, List<Training> trainings) {
     return Collections.min(
         trainings.stream().map(Training::model).toList(),
         Comparator.comparingDouble(model -> model.origin().validationRmse()));
+  }
+
+  /** The epochs of the checkpoints, which all repeats share. */
+  public double[] epochs() {
+    return trainings.get(0).epochs();
+  }
+
+  /** Each repeat's score at each checkpoint. */
+  public List<double[]> curves(Samples samples, ToDoubleFunction<Evaluation> score) {
+    return trainings.stream().map(training -> training.curve(samples, score)).toList();
   }
 
   /** Each repeat's final accuracy. */

@@ -19,7 +19,8 @@ import java.util.function.Function;
  * data run the full length from where their heat ended.
  */
 final class Search {
-  private static final int HEATS_PER_FINALIST = 8;
+  // How many heats take as long as one final.
+  private static final int HEATS_PER_FINAL = 8;
   private static final int NOISE_DRAWS = 16;
   private static final int CHECKPOINTS = 100;
   private static final long OFFER_NANOS = 1_000_000_000;
@@ -79,24 +80,26 @@ final class Search {
       SplittableRandom random = random(0);
       return descend(recipe, starts.apply(random), random, 1, CHECKPOINTS).training();
     }
-    Recipe heat = recipe.epochs(Math.max(1, recipe.epochs() / HEATS_PER_FINALIST));
+    int finalists = (int) Math.ceil(Math.sqrt(restarts) / 2);
+    double heatsShare = (double) restarts / (restarts + HEATS_PER_FINAL * finalists);
+    Recipe heat = recipe.epochs(Math.max(1, recipe.epochs() / HEATS_PER_FINAL));
     List<Run> heats =
         Parallel.map(
             restarts,
             recipe.threads(),
             i -> {
               SplittableRandom random = random(i);
-              return descend(heat, starts.apply(random), random, 0.5 / restarts, 1);
+              return descend(heat, starts.apply(random), random, heatsShare / restarts, 1);
             });
     heats.sort(Comparator.comparingDouble(Run::score));
-    int finalists = (restarts + HEATS_PER_FINALIST - 1) / HEATS_PER_FINALIST;
     List<Run> finals =
         Parallel.map(
             finalists,
             recipe.threads(),
             i -> {
               Parameters start = heats.get(i).training().model().parameters();
-              return descend(recipe, start, random(restarts + i), 0.5 / finalists, CHECKPOINTS);
+              double share = (1 - heatsShare) / finalists;
+              return descend(recipe, start, random(restarts + i), share, CHECKPOINTS);
             });
     finals.add(heats.get(0));
     finals.sort(Comparator.comparingDouble(Run::score));

@@ -90,20 +90,7 @@ public final class Solver {
   /** With one model on other optics, such as a chip. */
   public static Solver of(Model model, String name, Optics optics) {
     Route route = new Route(name, model, optics);
-    return new Solver(
-        matrix -> {
-          model.requireOrder(matrix.order());
-          return place(matrix, route)
-              .orElseThrow(
-                  () ->
-                      new InputException(
-                          "no exact stretch or shift brings "
-                              + matrix
-                              + " into the domain of "
-                              + name
-                              + ": "
-                              + model.domain()));
-        });
+    return new Solver(matrix -> new Job(matrix, route, model.place(matrix)));
   }
 
   /** Chooses a matrix's model, or refuses the matrix, without using the optics. */

@@ -15,9 +15,11 @@ import java.util.stream.IntStream;
 /** One descent from one start: Adam over the batches, epoch by epoch. */
 final class Trainer {
   static final double FIRST_SKIP_WEIGHT = 0.5;
-  // The share of a descent after which skips are gone, and gains are frozen.
-  private static final double SKIPS_END = 0.5;
-  private static final double GAINS_END = 0.8;
+  // The share of a descent after which skips are gone.
+  private static final double SKIPS_END = 0.4;
+  // The gradient takes β as a constant and fights its updates, so it settles early: this share
+  // of the descent after its start, or after the skips are gone.
+  private static final double GAINS_SETTLE = 0.1;
   private static final double FIRST_GAIN_RATE = 0.05;
 
   private final Recipe recipe;
@@ -77,7 +79,8 @@ final class Trainer {
     Parallel.checkStopped();
     double time = (double) step++ / steps;
     engine.setSkipWeight(FIRST_SKIP_WEIGHT * Math.max(0, 1 - time / SKIPS_END));
-    engine.steerGains(FIRST_GAIN_RATE * Math.max(0, 1 - time / GAINS_END), recipe.start().drive());
+    double gainsEnd = GAINS_SETTLE + (recipe.skips() ? SKIPS_END : 0);
+    engine.steerGains(FIRST_GAIN_RATE * Math.max(0, 1 - time / gainsEnd), recipe.start().drive());
     if (recipe.phaseNoise() > 0) {
       engine.drawPhaseNoise(recipe.phaseNoise(), random);
     }
