@@ -1,16 +1,23 @@
 //SOURCES ../lib/Lib.java
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import eigenlight.chip.Chip;
+import eigenlight.chip.TunedModel;
+import eigenlight.chip.Twin;
+import eigenlight.cli.ChipOptions;
 import eigenlight.cli.Cli;
 import eigenlight.cli.RunOptions;
 import eigenlight.data.MatrixReader;
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import eigenlight.io.Text;
 import eigenlight.train.Model;
+import eigenlight.train.Models;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
 import java.io.File;
@@ -21,6 +28,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,7 +53,7 @@ final class solve implements Runnable {
   @Option(
       names = "--model",
       paramLabel = "FILE",
-      description = "A model in place of those shipped.")
+      description = "A model, tuned or not, in place of those shipped.")
   @Nullable Path model;
 
   @Option(
@@ -53,6 +62,13 @@ final class solve implements Runnable {
       description = "Simulated noise on each phase.")
   double phaseNoise;
 
+  @Option(
+      names = "--twin",
+      paramLabel = "FILE",
+      description = "Run on the chip that this twin is of.")
+  @Nullable Path twinFile;
+
+  @Mixin ChipOptions chips;
   @Mixin RunOptions options;
 
   private final List<Solution> shown = new ArrayList<>();
@@ -67,6 +83,23 @@ final class solve implements Runnable {
   @Override
   public void run() {
     Path table = options.folder().resolve("eigenvalues.csv");
+    if (model != null && TunedModel.isSavedIn(model)) {
+      // It carries a later fit of its twin than any --twin file.
+      TunedModel tuned = TunedModel.load(model);
+      solveOnChip(tuned.twin(), order -> tuned, table);
+    } else if (twinFile != null) {
+      Twin twin = Twin.load(twinFile);
+      solveOnChip(twin, order -> untuned(twin, order), table);
+    } else {
+      simulate(table);
+    }
+    report();
+    System.out.println("Results are in " + table);
+  }
+
+  private void simulate(Path table) {
+    InputException.require(
+        !chips.isChosen(), "a chip needs --twin FILE from calibrate, or --model FILE from tune");
     Solver solver =
         model == null
             ? Solver.shipped(phaseNoise, options.seed)
@@ -74,8 +107,56 @@ final class solve implements Runnable {
     try (MatrixReader reader = open(table)) {
       AtomicFile.write(table, out -> solveAll(reader, solver, out));
     }
-    report();
-    System.out.println("Results are in " + table);
+  }
+
+  /** Plans every matrix before the chip is opened, so that a refusal wastes no reading. */
+  private void solveOnChip(Twin twin, Function<Integer, TunedModel> modelFor, Path table) {
+    InputException.require(
+        phaseNoise == 0, "--phase-noise is for the ideal simulation, not a chip");
+    AtomicFile.checkWritable(table);
+    AtomicReference<Chip> opened = new AtomicReference<>();
+    Map<Integer, Solver> solvers = new LinkedHashMap<>();
+    Function<Integer, Solver> solverFor =
+        order -> {
+          TunedModel tuned = modelFor.apply(order);
+          String name = (model == null ? order + "x" + order : model) + " on " + twin.chipName();
+          return Solver.of(
+              tuned.model(), name, placed -> tuned.predict(requireNonNull(opened.get()), placed));
+        };
+    List<Solver.Job> jobs = new ArrayList<>();
+    try (MatrixReader reader = open(table)) {
+      for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
+        jobs.add(plan(reader, entry, m -> solvers.computeIfAbsent(m.order(), solverFor).plan(m)));
+      }
+    }
+    String settings = "solving " + jobs.size() + " matrices from " + source + " with " + model;
+    try (Chip chip = chips.onBench() ? chips.open(options.folder(), settings) : chips.open()) {
+      opened.set(chip);
+      twin.confirm(chip);
+      // A job knows its own model, so any of the solvers can run them all.
+      List<Solution> solutions = solvers.values().iterator().next().run(jobs);
+      AtomicFile.write(table, out -> write(solutions, out));
+    }
+  }
+
+  private TunedModel untuned(Twin twin, int order) {
+    if (model == null) {
+      return TunedModel.of(Models.chip(order), twin).retrained(options.seed);
+    }
+    System.out.println(
+        model + " is not tuned to this chip, so expect more than its typical error.");
+    return TunedModel.of(Model.load(model), twin);
+  }
+
+  private static Solver.Job plan(
+      MatrixReader reader,
+      MatrixReader.Entry entry,
+      Function<SymmetricMatrix, Solver.Job> planner) {
+    try {
+      return planner.apply(entry.matrix());
+    } catch (InputException e) {
+      throw reader.error(entry, String.valueOf(e.getMessage()));
+    }
   }
 
   private MatrixReader open(Path table) {
@@ -91,14 +172,9 @@ final class solve implements Runnable {
   }
 
   private void solveAll(MatrixReader reader, Solver solver, OutputStream out) throws IOException {
-    out.write("matrix,index,predicted,exact\n".getBytes(UTF_8));
     List<Solver.Job> jobs = new ArrayList<>();
     for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
-      try {
-        jobs.add(solver.plan(entry.matrix()));
-      } catch (InputException e) {
-        throw reader.error(entry, String.valueOf(e.getMessage()));
-      }
+      jobs.add(plan(reader, entry, solver::plan));
       if (jobs.size() == CHUNK) {
         write(solver.run(jobs), out);
         jobs.clear();
@@ -108,7 +184,7 @@ final class solve implements Runnable {
   }
 
   private void write(List<Solution> solutions, OutputStream out) throws IOException {
-    StringBuilder rows = new StringBuilder();
+    StringBuilder rows = new StringBuilder(solved == 0 ? "matrix,index,predicted,exact\n" : "");
     for (Solution solution : solutions) {
       solved++;
       double[] predicted = solution.predicted();

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
-import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 
 /**
  * A twin fitted to readings of an unknown chip, with the checks on it.
@@ -39,7 +39,7 @@ public final class Calibration {
   private static final double NOTABLE_CHANGE = 0.03;
 
   /** One held-out power, and what the twin made of it before it had seen it. */
-  public record Check(int reading, int port, double measuredWatts, double predictedWatts) {}
+  public record Check(int port, double measuredWatts, double predictedWatts) {}
 
   private final Twin twin;
   private final List<Check> checks = new ArrayList<>();
@@ -65,11 +65,11 @@ public final class Calibration {
       double[] predicted = device.watts(reading.volts(), all.items.get(i).time());
       for (int port = 0; heldOut.test(i) && port < PORTS; port++) {
         if (!dark.contains(port)) {
-          checks.add(new Check(i, port, reading.watts()[port], predicted[port]));
+          checks.add(new Check(port, reading.watts()[port], predicted[port]));
         }
       }
     }
-    if (error <= POOR) {
+    if (!isPoor()) {
       device = new DeviceFit(all, device, DeviceSearch.FINE).learn(3).device();
     }
     progress.advance(0.2);
@@ -118,7 +118,7 @@ public final class Calibration {
   /** The twin, refitted with the held-out readings too. Throws if it failed its check. */
   public Twin twin() {
     InputException.require(
-        error <= POOR,
+        !isPoor(),
         Text.format(
             "the fit is poor: it misses held-out readings by %s, where %s is allowed and a constant"
                 + " misses by %s. %s",
@@ -130,6 +130,10 @@ public final class Calibration {
                 : "Check the channel map, the order of the meters and the settling time, or take"
                     + " more readings."));
     return twin;
+  }
+
+  public boolean isPoor() {
+    return !(error <= POOR);
   }
 
   /** The root mean square error of held-out amplitudes, against each port's typical amplitude. */
@@ -173,20 +177,21 @@ public final class Calibration {
    * port shows a steady floor, noise about zero, or next to nothing beside the others.
    */
   private static Set<Integer> darkPorts(List<Reading> readings) {
-    SummaryStatistics[] powers = new SummaryStatistics[PORTS];
-    Arrays.setAll(powers, port -> new SummaryStatistics());
+    DescriptiveStatistics[] powers = new DescriptiveStatistics[PORTS];
+    Arrays.setAll(powers, port -> new DescriptiveStatistics());
     for (Reading reading : readings) {
       for (int port = 0; port < PORTS; port++) {
         powers[port].addValue(reading.watts()[port]);
       }
     }
     double brightest =
-        Arrays.stream(powers).mapToDouble(SummaryStatistics::getMean).max().orElse(0);
+        Arrays.stream(powers).mapToDouble(DescriptiveStatistics::getMean).max().orElse(0);
     Set<Integer> dark = new TreeSet<>();
     for (int port = 0; port < PORTS; port++) {
       double mean = powers[port].getMean();
       double contrast = powers[port].getStandardDeviation() / mean;
-      if (!(mean > 1e-3 * brightest && contrast > 0.2 && contrast < 3)) {
+      long positive = Arrays.stream(powers[port].getValues()).filter(watts -> watts > 0).count();
+      if (!(mean > 1e-3 * brightest && contrast > 0.2 && positive > 0.7 * readings.size())) {
         dark.add(port);
       }
     }
@@ -206,7 +211,7 @@ public final class Calibration {
   public String toString() {
     return Text.format(
         "%s\nHeld-out amplitude error %.2f%% (a constant: %s). %s",
-        error <= POOR ? twin : "A poor fit of " + twin.chipName() + ".",
+        isPoor() ? "A poor fit of " + twin.chipName() + "." : twin,
         100 * error,
         Text.percent(constantError),
         describeReference());

@@ -10,6 +10,9 @@ public interface Chip extends AutoCloseable {
   int HEATERS = 53;
   int PORTS = 4;
 
+  /** About how long real instruments take over one reading. */
+  double SECONDS_PER_READING = 0.15;
+
   /** Takes one reading: sets every heater, in volts, and returns each port's power in watts. */
   double[] read(double[] volts);
 

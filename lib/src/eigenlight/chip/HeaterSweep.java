@@ -47,6 +47,7 @@ public final class HeaterSweep {
   public HeaterSweep(double[] volts, double[] transmissions, double[] milliamps) {
     CurveFit.checkPoints(volts, transmissions);
     CurveFit.checkPoints(volts, milliamps);
+    InputException.require(StatUtils.max(volts) <= 100, "the voltages must be in V, not mV");
     double brightest = StatUtils.max(transmissions);
     InputException.require(
         brightest > 0 && StatUtils.min(transmissions) > -0.05 * brightest,

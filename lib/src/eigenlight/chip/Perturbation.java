@@ -76,7 +76,7 @@ final class Perturbation {
     }
     Model model = current().model();
     for (int port = 0; port < exact.length; port++) {
-      double error = centre[port] - exact[port];
+      double error = pull(centre[port] - exact[port]);
       double bySignal = error * (centre[port] - model.eigenvalue(port, 0));
       gradient[Part.LOG_OUTPUT_RATIO.start(network)] += (float) bySignal;
       if (Part.PORT_SCALES.size(network) > 0) {
@@ -115,13 +115,19 @@ final class Perturbation {
     return centre;
   }
 
-  /** The first-order change of half the squared error at the centre, between two predictions. */
-  private static double change(double[] centre, double[] exact, double[] from, double[] to) {
+  /** The first-order change of the loss at the centre, between two predictions. */
+  private double change(double[] centre, double[] exact, double[] from, double[] to) {
     double change = 0;
     for (int port = 0; port < exact.length; port++) {
-      change += (centre[port] - exact[port]) * (to[port] - from[port]);
+      change += pull(centre[port] - exact[port]) * (to[port] - from[port]);
     }
     return change;
+  }
+
+  /** Half the slope of d² + d⁴, the loss that the best recipe trains with. */
+  private double pull(double deviation) {
+    double tolerances = deviation / start.model().domain().tolerance();
+    return deviation * (1 + 2 * tolerances * tolerances);
   }
 
   private double randomNudge() {

@@ -130,6 +130,11 @@ public final class ReadingLog implements Chip {
     return chip.name();
   }
 
+  /** Closes the chip early, so that its heaters are not left on during a long computation. */
+  public void releaseChip() {
+    chip.close();
+  }
+
   /** Closes the chip, and marks the log finished unless a reading failed. */
   @Override
   public synchronized void close() {

@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
@@ -14,6 +15,10 @@ import eigenlight.optics.Part;
 import eigenlight.train.Model;
 import eigenlight.train.ModelFile;
 import eigenlight.train.Parallel;
+import eigenlight.train.Solver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,6 +73,16 @@ public final class TunedModel {
         json -> of(ModelFile.fromJson(json.object("model")), Twin.fromJson(json.object("twin"))));
   }
 
+  /** Whether a file holds a tuned model. If it cannot be read, loading it will say why. */
+  public static boolean isSavedIn(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return JSON.std.anyFrom(in) instanceof Map<?, ?> json
+          && FORMAT.name().equals(json.get("format"));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   public void save(Path file) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("model", ModelFile.toJson(model));
@@ -81,6 +96,13 @@ public final class TunedModel {
 
   public Twin twin() {
     return twin;
+  }
+
+  /**
+   * Retrains through the twin, with no readings. {@link Tuning} also refits and checks on the chip.
+   */
+  public TunedModel retrained(long seed) {
+    return new Retraining(model, Tuning.dataFor(model), 1, seed).adapt(this);
   }
 
   /** Other values for the same network. */
@@ -116,6 +138,15 @@ public final class TunedModel {
   /** The eigenvalues of one placed matrix after another, at one reading each. */
   public double[] predict(Chip chip, List<SymmetricMatrix> placed) {
     return predict(chip::read, placed);
+  }
+
+  /**
+   * Solves any matrix that the model covers, at one reading each: {@code on(chip).solve("4 1; 1
+   * 3")}.
+   */
+  public Solver on(Chip chip) {
+    twin.confirm(chip);
+    return Solver.of(model, chip.name(), placed -> predict(chip, placed));
   }
 
   /** Scores the model on the chip, at one reading for each matrix. */

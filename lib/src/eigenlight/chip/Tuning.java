@@ -1,12 +1,16 @@
 package eigenlight.chip;
 
 import eigenlight.data.Dataset;
+import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
+import eigenlight.data.NonNegativeDomain;
 import eigenlight.data.Samples;
+import eigenlight.data.SignedDomain;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.Detector;
 import eigenlight.train.Model;
 import eigenlight.train.Progress;
 import java.util.ArrayList;
@@ -15,7 +19,7 @@ import java.util.List;
 import java.util.Random;
 
 /**
- * How to adapt a model to one chip: {@code Tuning.by(Method.TWIN).run(chip, twin, model, data)}.
+ * How to adapt a model to one chip: {@code Tuning.by(Method.TWIN).run(chip, twin, model)}.
  *
  * @param readings a hard cap, which counts the checks before and after
  * @param pace multiplies the method's learning rate
@@ -25,9 +29,10 @@ public record Tuning(
     Method method, int readings, double pace, boolean guarded, long seed, Progress progress) {
   public static final int DEFAULT_READINGS = 100;
   public static final int MIN_READINGS = 10;
-  private static final int MAX_READINGS = 1_000_000;
+  private static final int MAX_READINGS = 200_000;
   private static final int MAX_CHECK_READINGS = 200;
   private static final int MAX_REFIT_READINGS = 1000;
+  private static final int SIGNED_MATRICES = 20_000;
 
   /** A way to tune. */
   public enum Method {
@@ -72,14 +77,30 @@ public record Tuning(
     return new Tuning(method, readings, pace, guarded, seed, listener);
   }
 
+  /** The matrices that a model of a standard domain was trained on. */
+  public static Dataset dataFor(Model model) {
+    if (model.domain() instanceof SignedDomain) {
+      return Datasets.signed(model.order(), SIGNED_MATRICES);
+    }
+    InputException.require(
+        model.domain() instanceof NonNegativeDomain,
+        "the model was trained on your own matrices, and tuning needs them too (--matrices)");
+    boolean papersKind = model.network().detector() == Detector.RATIO;
+    return papersKind ? Datasets.paper(model.order()) : Datasets.extended(model.order());
+  }
+
+  /** Tunes on the matrices of {@link #dataFor}. */
+  public TuningResult run(Chip chip, Twin twin, Model model) {
+    return run(chip, twin, model, dataFor(model));
+  }
+
   /** Learns on the training set and checks on the validation set. The test set is not used. */
   public TuningResult run(Chip chip, Twin twin, Model model, Dataset data) {
     TunedModel start = TunedModel.of(model, twin);
     Evaluation ideal = model.evaluate(data.validation());
     Sitting sitting = new Sitting(chip, readings, progress.part(0.5));
     twin.confirm(sitting);
-    Samples checks =
-        draw(data.validation(), Math.min(MAX_CHECK_READINGS, Math.max(2, sitting.left() / 4)));
+    Samples checks = draw(data.validation(), checkReadings(sitting.left()));
     Evaluation before = start.evaluate(sitting, checks);
     int spare = sitting.left() - checks.size();
     TunedModel tuned =
@@ -91,15 +112,17 @@ public record Tuning(
     TuningResult.Score first = TuningResult.Score.of(start, before, judge, data.validation());
     TuningResult.Score last = TuningResult.Score.of(tuned, after, judge, data.validation());
     boolean kept = !guarded || last.rmse() <= first.rmse();
+    List<String> faults = obstacles(tuned, Retraining.laserNeeded(model, data));
+    if (tuned.model().parameters().equals(model.parameters())) {
+      faults.add("There were too few readings for one step of this method.");
+    }
     progress.advance(0.5 + 0.5 * sitting.left() / readings);
     return new TuningResult(
-        kept ? tuned : start,
-        sitting.readings.size(),
-        ideal,
-        first,
-        last,
-        kept,
-        obstacles(tuned, Retraining.laserNeeded(model, data)));
+        kept ? tuned : start, sitting.readings.size(), ideal, first, last, kept, faults);
+  }
+
+  private int checkReadings(int left) {
+    return guarded ? Math.max(2, Math.min(MAX_CHECK_READINGS, left / 4)) : 2;
   }
 
   private TunedModel throughTwin(TunedModel start, Sitting sitting, Dataset data, int spare) {

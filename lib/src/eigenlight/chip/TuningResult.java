@@ -22,7 +22,8 @@ public record TuningResult(
     Score after,
     boolean kept,
     List<String> faults) {
-  private static final double ONE_POINT = 0.01;
+  /** With room for the rounding of a fraction that is exactly one point short. */
+  private static final double ONE_POINT = 0.01 + 1e-9;
 
   /** Error that the twin does not expect. This much costs the 4×4 model about a point. */
   private static final double SURPRISE = 0.12;
@@ -64,8 +65,13 @@ public record TuningResult(
   public boolean recovered() {
     Score score = kept ? after : before;
     double surprise = SURPRISE * model.model().domain().tolerance();
-    return score.expected.accuracy() >= ideal.accuracy() - ONE_POINT
+    return withinAPoint(score.expected.accuracy(), ideal.accuracy())
         && score.rmse <= Math.hypot(Math.max(score.expected.rmse(), ideal.rmse()), surprise);
+  }
+
+  /** The mark that a chip must meet to count as good. */
+  public static boolean withinAPoint(double accuracy, double ideal) {
+    return accuracy >= ideal - ONE_POINT;
   }
 
   @Override

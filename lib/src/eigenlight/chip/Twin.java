@@ -75,6 +75,11 @@ public final class Twin {
     return maxVolts;
   }
 
+  /** How many readings it was fitted to. */
+  public int readings() {
+    return readings.size();
+  }
+
   public Set<Integer> deadHeaters() {
     return device.deadHeaters;
   }

@@ -21,6 +21,7 @@
 //SOURCES Retraining.java
 //SOURCES Sitting.java
 //SOURCES Survey.java
+//SOURCES SweepFile.java
 //SOURCES Term.java
 //SOURCES Trial.java
 //SOURCES TunedModel.java

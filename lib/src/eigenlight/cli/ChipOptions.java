@@ -2,7 +2,6 @@ package eigenlight.cli;
 
 import eigenlight.chip.Chip;
 import eigenlight.chip.ReadingLog;
-import eigenlight.chip.VirtualChip;
 import eigenlight.instruments.Bench;
 import eigenlight.io.InputException;
 import java.nio.file.Path;
@@ -18,13 +17,18 @@ public final class ChipOptions extends VirtualChipOptions {
     return bench != null;
   }
 
+  /** Whether any of these options was given. */
+  public boolean isChosen() {
+    return onBench() || !isDefault();
+  }
+
   /** Connects to the chip. The caller closes it. */
   public Chip open() {
     if (bench == null) {
       return chip();
     }
     InputException.require(
-        chip().name().equals(VirtualChip.of(1).name()),
+        isDefault(),
         "--bench chooses the chip, so the options of the simulated chip cannot go with it");
     return Bench.open(bench);
   }

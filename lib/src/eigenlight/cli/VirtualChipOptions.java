@@ -41,6 +41,16 @@ public class VirtualChipOptions {
   @Option(names = "--no-absorber", description = "The paper's linear chip.")
   private boolean noAbsorber;
 
+  boolean isDefault() {
+    return seed == 1
+        && errorScale == 1
+        && sizes.isEmpty()
+        && drift == 0
+        && deadHeaters.length == 0
+        && laser == 1
+        && !noAbsorber;
+  }
+
   public VirtualChip chip() {
     InputException.require(
         errorScale >= 0 && errorScale <= MAX_ERROR_SCALE,

@@ -1,4 +1,6 @@
+//SOURCES Bars.java
 //SOURCES Figure.java
+//SOURCES HeatMap.java
 //SOURCES LightPlots.java
 //SOURCES MeshDrawing.java
 //SOURCES Output.java

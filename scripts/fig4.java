@@ -1,0 +1,173 @@
+//SOURCES ../lib/Lib.java
+
+import eigenlight.chip.AbsorberSweep;
+import eigenlight.chip.Estimate;
+import eigenlight.chip.HeaterSweep;
+import eigenlight.chip.SweepFile;
+import eigenlight.chip.Trial;
+import eigenlight.chip.VirtualChip;
+import eigenlight.cli.Cli;
+import eigenlight.cli.ExperimentOptions;
+import eigenlight.cli.ProgressBar;
+import eigenlight.data.Dataset;
+import eigenlight.data.Datasets;
+import eigenlight.data.Evaluation;
+import eigenlight.io.InputException;
+import eigenlight.io.Text;
+import eigenlight.optics.Network;
+import eigenlight.optics.Networks;
+import eigenlight.report.Bars;
+import eigenlight.report.Figure;
+import eigenlight.report.Output;
+import eigenlight.report.Panel;
+import eigenlight.report.Plot;
+import eigenlight.report.Plot.Corner;
+import eigenlight.report.Plot.Mark;
+import eigenlight.report.Plots;
+import eigenlight.report.Style;
+import eigenlight.report.Summary;
+import eigenlight.train.Parallel;
+import eigenlight.train.Progress;
+import eigenlight.train.Recipe;
+import eigenlight.train.Repeats;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "fig4", description = "Figure 4: the absorber, a heater, and a simulated chip.")
+final class fig4 implements Runnable {
+  @Option(
+      names = "--absorber",
+      paramLabel = "CSV",
+      description = "Fit only your own sweep: intensity, transmission.")
+  @Nullable Path absorberFile;
+
+  @Option(
+      names = "--heater",
+      paramLabel = "CSV",
+      description = "Fit only your own sweep: volts, transmission[, current in mA].")
+  @Nullable Path heaterFile;
+
+  @Option(names = "--ohms", description = "The heater's resistance, if its sweep has no currents.")
+  double ohms = HeaterSweep.NOMINAL_OHMS;
+
+  @Option(names = "--chip-seed", paramLabel = "N", description = "Which simulated chip.")
+  long chipSeed = 1;
+
+  @Mixin ExperimentOptions options;
+
+  private final Summary summary = new Summary();
+  private final List<Panel> panels = new ArrayList<>();
+
+  public static void main(String[] args) {
+    Cli.run(new fig4(), args);
+  }
+
+  @Override
+  public void run() {
+    InputException.require(ohms > 5 && ohms < 20_000, "--ohms must be between 5 and 20000");
+    Output output = new Output(options.folder());
+    if (absorberFile != null) {
+      absorber(SweepFile.absorber(absorberFile), "measured");
+    }
+    if (heaterFile != null) {
+      heater(SweepFile.heater(heaterFile, ohms), "measured");
+    }
+    if (panels.isEmpty()) {
+      absorber(AbsorberSweep.simulated(options.seed), "simulated");
+      heater(HeaterSweep.simulated(options.seed), "simulated");
+      Bars accuracies =
+          new Bars("The paper's chip and a simulated one", "order and network (+a: with absorber)");
+      try (ProgressBar bar = new ProgressBar("Training and tuning")) {
+        for (int order = 2; order <= 4; order++) {
+          chip(order, accuracies, bar.part(1.0 / 3));
+        }
+      }
+      panels.add(accuracies);
+    }
+    output.save(summary);
+    output.save("fig4", Figure.of(3, panels));
+    System.out.println(summary);
+    System.out.println(output);
+  }
+
+  private void absorber(AbsorberSweep sweep, String source) {
+    report("absorber", "alpha-s", sweep.saturable());
+    report("absorber", "alpha-ns", sweep.nonSaturable());
+    report("absorber", "i-s", sweep.saturationIntensity());
+    Plot plot = new Plot("Saturable absorber (" + source + ")", "intensity", "transmission");
+    plot.points(source, sweep.intensities(), sweep.transmissions()).legend(Corner.BOTTOM_RIGHT);
+    addFit(plot, sweep.toString(), sweep.intensities(), sweep::fitted);
+  }
+
+  private void heater(HeaterSweep sweep, String source) {
+    report("heater", "v-pi", sweep.piVolts());
+    report("heater", "p-pi-mw", sweep.piMilliwatts());
+    Plot plot =
+        new Plot("Test interferometer (" + source + ")", "voltage (V)", "normalised transmission");
+    plot.points(source, sweep.volts(), sweep.transmissions()).legend(Corner.BOTTOM_LEFT);
+    addFit(plot, sweep.toString(), sweep.volts(), sweep::fitted);
+  }
+
+  private void report(String part, String metric, Estimate estimate) {
+    summary
+        .add(0, part, metric, estimate.value())
+        .add(0, part, metric + "-error", estimate.error());
+  }
+
+  private void addFit(Plot plot, String name, double[] swept, DoubleUnaryOperator curve) {
+    DoubleSummaryStatistics range = Arrays.stream(swept).summaryStatistics();
+    double[] x = new double[201];
+    Arrays.setAll(x, i -> range.getMin() + (range.getMax() - range.getMin()) * i / (x.length - 1));
+    panels.add(
+        plot.add(
+            name.replace(", ", "\n"),
+            Mark.SOLID,
+            Style.colour(2),
+            x,
+            Arrays.stream(x).map(curve).toArray()));
+  }
+
+  /** The best repeat of each network on the simulated chip, before and after tuning. */
+  private void chip(int order, Bars accuracies, Progress progress) {
+    Dataset data = Datasets.paper(order);
+    Map<String, Network> networks = Networks.configurations(order);
+    networks.remove("0L");
+    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    List<Repeats> trained =
+        Repeats.train(networks, recipe.progress(progress.part(0.5)), data, options.quick ? 1 : 5);
+    List<Trial> trials =
+        Parallel.map(
+            trained.size(),
+            options.threads(),
+            i ->
+                Trial.ofPaperModel(
+                    trained.get(i).model(), data, VirtualChip.of(chipSeed), options.seed));
+    progress.advance(0.5);
+
+    Map<String, Evaluation> drawn = new LinkedHashMap<>();
+    for (int i = 0; i < trials.size(); i++) {
+      String name = trained.get(i).name();
+      Trial trial = trials.get(i);
+      summary.add(order, name, "chip-accuracy", trial.swept().accuracy());
+      summary.add(order, name, "tuned-chip-accuracy", trial.tuned().accuracy());
+      drawn.put(name, trial.swept());
+      drawn.put(name + ", tuned", trial.tuned());
+      String group = Text.format("%d×%d%s", order, order, i == 0 ? "" : "+a");
+      accuracies.add("paper, measured", group, Summary.published(order, name, "chip-accuracy"));
+      accuracies.add("simulated chip", group, trial.swept().accuracy());
+      accuracies.add("simulated chip, tuned", group, trial.tuned().accuracy());
+    }
+    Plot plot = Plots.deviations(Text.format("%d×%d on a simulated chip", order, order), drawn);
+    panels.add(plot.legend(order == 4 ? Corner.TOP_LEFT : Corner.TOP_RIGHT));
+  }
+}
