@@ -105,7 +105,7 @@ final class train implements Runnable {
     Dataset data = data();
     Recipe recipe = recipe(data);
     Network network = recipe.adapt(network(data));
-    System.out.println(data + "\n" + network + "\n" + recipe);
+    System.out.println(data + ", with " + data.domain() + "\n" + network + "\n" + recipe);
 
     // Each improvement is saved at once, so an interrupted run keeps its best model.
     String command = command();

@@ -16,7 +16,7 @@ public record Dataset(Domain domain, Samples training, Samples validation, Sampl
   @Override
   public String toString() {
     return Text.format(
-        "%dx%d matrices with %s: %d training, %d validation, %d test",
-        order(), order(), domain, training.size(), validation.size(), test.size());
+        "%dx%d matrices: %d for training, %d for validation, %d for test",
+        order(), order(), training.size(), validation.size(), test.size());
   }
 }

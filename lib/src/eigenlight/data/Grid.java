@@ -85,7 +85,8 @@ final class Grid {
       first++;
     }
     // A row that looked like a title was a faulty row of numbers, if the matrix is short of one.
-    List<Row> body = rows.subList(rows.size() - first < width(last) ? 0 : first, rows.size());
+    List<Row> body =
+        rows.subList(rows.size() - first < Math.max(2, width(last)) ? 0 : first, rows.size());
     for (Row row : body) {
       String flaw = flaw(row);
       if (flaw != null) {
@@ -103,7 +104,9 @@ final class Grid {
     Row top = all.get(0);
     int width = width(all.get(all.size() - 1));
     boolean header =
-        (all.size() == width + 1 || width(top) == width - 1)
+        all.size() > 2
+            && (width(top) == width - 1 || (width(top) == width && all.size() == width + 1))
+            && (start(top) > 0 || value(top, 0) == 0)
             && counts(width(top), i -> value(top, start(top) + i));
     List<Row> body = header ? all.subList(1, all.size()) : all;
     int order = body.size();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class MatrixReader implements AutoCloseable {
   // A bracket before a number, alone or after "A =" or "array(", unlike the one in "stress [MPa]".
   private static final Pattern LITERAL =
-      Pattern.compile("(?i)^\\s*(?:[^\\[]*[=(]\\s*)?(?=\\[[\\[\\s]*(?:[-+.\\d]|nan|inf|$))");
+      Pattern.compile("(?i)^\\s*(?:[^\\[]*[=(*]\\s*)?(?=\\[[\\[\\s]*(?:[-+.\\d]|nan|inf|$))");
   // As in "4 1; 1 3": spaces part numbers, so the semicolon must part rows.
   private static final Pattern BARE_LITERAL =
       Pattern.compile("\\s*[-+.\\d][^;\\s]*[ \\t]+[-+.\\d][^;]*;\\s*\\S");
@@ -106,7 +106,7 @@ public final class MatrixReader implements AutoCloseable {
     Matcher opening = brackets == 0 && line.indexOf('[') >= 0 ? LITERAL.matcher(line) : null;
     if (opening != null && opening.lookingAt()) {
       grid.dropTitles();
-      readLiteral(line.substring(opening.end()));
+      readLiteral(opening.group().contains("*") ? "*" : line.substring(opening.end()));
     } else if (brackets > 0) {
       readLiteral(line);
     } else if (line.indexOf(';') >= 0 && BARE_LITERAL.matcher(line).lookingAt()) {
@@ -147,7 +147,7 @@ public final class MatrixReader implements AutoCloseable {
       } else if (brackets > 0) {
         row.append(c == ',' || c == '\t' ? ' ' : c);
       } else if ("*/^+-".indexOf(c) >= 0) {
-        throw file.error(file.line(), "arithmetic after a matrix cannot be read");
+        throw file.error(file.line(), "arithmetic on a matrix cannot be read");
       }
       previous = c == ' ' ? previous : c;
     }

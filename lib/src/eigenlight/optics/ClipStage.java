@@ -10,7 +10,7 @@ import jdk.incubator.vector.FloatVector;
 /** The power limit: keeps each input field's phase and brings its magnitude within reach. */
 final class ClipStage extends RadialStage {
   // Keeps a dark input's factor finite.
-  private static final float LEAST_INTENSITY = 1e-12f;
+  private static final float LEAST_INTENSITY = 1e-20f;
 
   private final float[] least;
   private final float[] greatest;

@@ -31,9 +31,13 @@ public final class Networks {
     return Network.of(order, mesh.couplers(width / 2));
   }
 
-  /** Our all-optical 8×8 network. */
+  /**
+   * Our all-optical 8×8 network, of 10,880 phases. Lossless couplers keep the fields' rank, and
+   * three absorbers in a row, each with its gain, bend the response far more than one can.
+   */
   public static Network bestScaled() {
-    return scaled(8, 0);
+    Mesh mesh = Mesh.parse("64" + " c22 a g a g a g".repeat(6) + " c38");
+    return Network.of(8, mesh).with(Feed.SCALED).with(Detector.PER_PORT);
   }
 
   /** The three configurations that Figs 2 and 3 compare, by the paper's names. */

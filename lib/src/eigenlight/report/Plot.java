@@ -7,6 +7,7 @@ import java.awt.Color;
 import java.awt.Graphics2D;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
@@ -153,6 +154,7 @@ public final class Plot implements Panel {
       graphics.setColor(Style.GREY);
       graphics.drawString("nothing to draw", width / 3, height / 2);
     } else {
+      fixTicks(chart);
       chart.paint(graphics, width, height);
     }
   }
@@ -180,6 +182,26 @@ public final class Plot implements Panel {
           case BOTTOM_RIGHT -> LegendPosition.InsideSE;
           case OUTSIDE -> LegendPosition.OutsideE;
         });
+  }
+
+  private static void fixTicks(XYChart chart) {
+    DoubleSummaryStatistics x = new DoubleSummaryStatistics();
+    DoubleSummaryStatistics y = new DoubleSummaryStatistics();
+    for (XYSeries drawn : chart.getSeriesCollection()) {
+      Arrays.stream(drawn.getXData()).forEach(x);
+      Arrays.stream(drawn.getYData()).forEach(y);
+    }
+    // XChart takes evenly spaced values for categories and misplaces their labels. An unseen
+    // point off the grid prevents that.
+    double offGrid = 1 / Math.PI;
+    double[] unseenX = {x.getMin() + offGrid * (x.getMax() - x.getMin())};
+    double[] unseenY = {y.getMin() + offGrid * (y.getMax() - y.getMin())};
+    chart
+        .addSeries("unseen", unseenX, unseenY)
+        .setMarker(SeriesMarkers.NONE)
+        .setShowInLegend(false);
+    chart.getStyler().setXAxisLogarithmicDecadeOnly(x.getMax() > 20 * x.getMin());
+    chart.getStyler().setYAxisLogarithmicDecadeOnly(y.getMax() > 20 * y.getMin());
   }
 
   private boolean draw(XYChart chart, Series s, int index) {

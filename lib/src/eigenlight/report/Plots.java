@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The kinds of panel that the paper's figures are made of. Series take colours in their order. */
 public final class Plots {
@@ -65,7 +67,7 @@ public final class Plots {
   /** Each network's mean loss against round, with the baselines: a panel of Fig. 5 or 6. */
   public static Plot meanLosses(
       String title, List<Repeats> networks, Dataset data, Samples samples) {
-    Plot plot = new Plot(title, "round", "loss").logY().legend(Corner.OUTSIDE);
+    Plot plot = new Plot(title, "round", "loss").legend(Corner.OUTSIDE);
     for (Repeats repeats : networks) {
       plot.line(repeats.name(), repeats.epochs(), mean(repeats.curves(samples, Evaluation::loss)));
     }
@@ -95,14 +97,19 @@ public final class Plots {
   }
 
   public static Plot correlation(String title, Map<String, Evaluation> evaluations) {
-    Plot plot = new Plot(title, "true eigenvalue", "predicted eigenvalue").legend(Corner.TOP_LEFT);
-    evaluations.forEach((name, scores) -> plot.points(name, scores.exact(), scores.predicted()));
-    DoubleSummaryStatistics range =
-        evaluations.values().stream()
-            .flatMapToDouble(e -> Arrays.stream(e.exact()))
-            .summaryStatistics();
-    double[] ends = {range.getMin(), range.getMax()};
-    return plot.add("exact", Mark.DASHED, Color.BLACK, ends, ends);
+    return scatter(
+        new Plot(title, "true eigenvalue", "predicted eigenvalue"), evaluations, values -> values);
+  }
+
+  /** The same with the mean spectrum taken off, which even a constant predicts. */
+  public static Plot centredCorrelation(
+      String title, Map<String, Evaluation> evaluations, Evaluation constant) {
+    double[] mean = constant.predicted();
+    Plot plot = new Plot(title, "true − mean eigenvalue", "predicted − mean eigenvalue");
+    return scatter(
+        plot,
+        evaluations,
+        values -> IntStream.range(0, mean.length).mapToDouble(i -> values[i] - mean[i]).toArray());
   }
 
   /** The distribution of average deviation for 2×2 and of maximum deviation above, cut at 1. */
@@ -142,6 +149,19 @@ public final class Plots {
     return plot.add(name, Mark.MARKED, colour, NOISE, means, errors);
   }
 
+  private static Plot scatter(
+      Plot plot, Map<String, Evaluation> evaluations, UnaryOperator<double[]> view) {
+    DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+    evaluations.forEach(
+        (name, scores) -> {
+          double[] exact = view.apply(scores.exact());
+          plot.points(name, exact, view.apply(scores.predicted()));
+          Arrays.stream(exact).forEach(range);
+        });
+    double[] ends = {range.getMin(), range.getMax()};
+    return plot.add("exact", Mark.DASHED, Color.BLACK, ends, ends).legend(Corner.TOP_LEFT);
+  }
+
   private static double[] mean(List<double[]> curves) {
     double[] mean = new double[curves.get(0).length];
     Arrays.setAll(
@@ -159,6 +179,7 @@ public final class Plots {
     double width = (1 - least) / bins;
     double[] centres = new double[bins];
     Arrays.setAll(centres, bin -> least + (bin + 0.5) * width);
+    DoubleSummaryStatistics heights = new DoubleSummaryStatistics();
     evaluations.forEach(
         (name, evaluation) -> {
           double[] counts = new double[bins];
@@ -168,7 +189,9 @@ public final class Plots {
             }
           }
           plot.line(name, centres, counts);
+          Arrays.stream(counts).forEach(heights);
         });
-    return plot.xRange(least, 1);
+    // With room above for the legend.
+    return plot.xRange(least, 1).yRange(0, 1 + heights.getMax() * (least < 0 ? 1 : 1.25));
   }
 }

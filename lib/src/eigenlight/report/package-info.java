@@ -1,6 +1,7 @@
 //SOURCES Bars.java
 //SOURCES Figure.java
 //SOURCES HeatMap.java
+//SOURCES Html.java
 //SOURCES LightPlots.java
 //SOURCES MeshDrawing.java
 //SOURCES Output.java

@@ -171,7 +171,11 @@ public final class Model {
       return "partly trained " + network();
     }
     return Text.format(
-        "trained %s; validation accuracy %s, RMSE %s",
-        network(), Text.percent(origin.validationAccuracy()), Text.brief(origin.validationRmse()));
+        "%dx%d model of %d phases: validation accuracy %s, RMSE %s",
+        order(),
+        order(),
+        network().mesh().phases(),
+        Text.percent(origin.validationAccuracy()),
+        Text.rounded(origin.validationRmse(), 3));
   }
 }

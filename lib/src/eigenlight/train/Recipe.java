@@ -74,7 +74,15 @@ public final class Recipe implements Cloneable {
 
   /** Our recipe for all-optical coupler networks. */
   public static Recipe bestScaled() {
-    return paperScaled(8);
+    // Near zero phase, light crosses a coupler mesh in straight lines; at random phases it
+    // diffuses.
+    return paperScaled(8)
+        .epochs(60)
+        .batchSize(64)
+        .rate(0.02)
+        .phasePace(0.3)
+        .beta2(0.99)
+        .start(new Start(6, 1, 0.3));
   }
 
   /** Trains a network and returns its model. */
@@ -192,7 +200,7 @@ public final class Recipe implements Cloneable {
     return with(r -> r.start = value);
   }
 
-  Start start() {
+  public Start start() {
     return start;
   }
 
@@ -208,7 +216,7 @@ public final class Recipe implements Cloneable {
     return restarts;
   }
 
-  /** Whether blocks begin with skip connections, which have faded to nothing half-way through. */
+  /** Whether blocks begin with skip connections, which have faded to nothing before half-way. */
   public Recipe skips(boolean value) {
     return with(r -> r.skips = value);
   }

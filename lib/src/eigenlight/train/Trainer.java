@@ -19,7 +19,7 @@ final class Trainer {
   private static final double SKIPS_END = 0.4;
   // The gradient takes β as a constant and fights its updates, so it settles early: this share
   // of the descent after its start, or after the skips are gone.
-  private static final double GAINS_SETTLE = 0.1;
+  private static final double GAINS_SETTLE = 0.03;
   private static final double FIRST_GAIN_RATE = 0.05;
 
   private final Recipe recipe;

@@ -1,0 +1,9 @@
+import eigenlight.chip.*;
+import eigenlight.data.*;
+import eigenlight.instruments.Bench;
+import eigenlight.optics.*;
+import eigenlight.report.*;
+import eigenlight.train.*;
+import java.nio.file.Path;
+import java.util.*;
+import tech.tablesaw.api.Table;

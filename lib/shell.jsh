@@ -1,0 +1,11 @@
+// JBang does not pass a dependency's run-time options on, so those of Lib.java stand here again.
+//DEPS Lib.java
+//RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
+//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC
+//RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
+//SOURCES imports.jsh
+
+System.out.println("""
+    Eigenlight. Tab completes, Ctrl-C stops a training, /exit leaves. Try:
+      var data = Datasets.paper(2); var model = Recipe.best().train(Networks.paperChip(2), data)
+      model.solve("4 1; 1 3")    then    Plots.correlation(model, data.test()).show()""")
