@@ -50,6 +50,10 @@ public final class Calibration {
   private Calibration(Survey survey, long seed, Progress progress) {
     List<Reading> readings = survey.readings();
     checkBudget(readings.size());
+    InputException.require(
+        survey.variesEveryHeater(),
+        "these readings leave some heaters nearly still; a log from tune or solve cannot be"
+            + " refitted");
     Set<Integer> dark = darkPorts(readings);
     Evidence all = Evidence.of(readings, 0, dark);
     IntPredicate heldOut = i -> i % HOLD_OUT_EVERY == 3 && !repeatsFirst(readings, i);
@@ -204,7 +208,7 @@ public final class Calibration {
   private String describeReference() {
     return "A repeated reading moved by up to "
         + Text.percent(referenceChange)
-        + (referenceChange > NOTABLE_CHANGE ? ", so the chip drifts." : ": no sign of drift.");
+        + (referenceChange > NOTABLE_CHANGE ? ", so the chip drifts." : ".");
   }
 
   @Override

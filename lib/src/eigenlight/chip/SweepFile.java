@@ -44,7 +44,7 @@ public final class SweepFile {
       List<NumberRows.Row> rows = new ArrayList<>();
       for (NumberRows.Row row = source.next(); row != null; row = source.next()) {
         long numbers = row.numbers().stream().filter(Objects::nonNull).count();
-        if (rows.isEmpty() ? numbers >= 2 : !row.cells().isEmpty()) {
+        if (rows.isEmpty() ? numbers >= (headings.isEmpty() ? 2 : 1) : !row.cells().isEmpty()) {
           rows.add(row);
         } else if (rows.isEmpty() && named(row.cells(), wanted).size() >= 2) {
           headings = row.cells();

@@ -73,6 +73,10 @@ public final class TunedModel {
         json -> of(ModelFile.fromJson(json.object("model")), Twin.fromJson(json.object("twin"))));
   }
 
+  public static TunedModel load(String file) {
+    return load(Path.of(file));
+  }
+
   /** Whether a file holds a tuned model. If it cannot be read, loading it will say why. */
   public static boolean isSavedIn(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
@@ -81,6 +85,10 @@ public final class TunedModel {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  public void save(String file) {
+    save(Path.of(file));
   }
 
   public void save(Path file) {

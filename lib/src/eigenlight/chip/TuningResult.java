@@ -86,11 +86,15 @@ public record TuningResult(
     if (!kept) {
       lines.add("The tuned model measured worse, so the first one is kept.");
     }
-    lines.add(
-        recovered()
-            ? "The chip is within a point of the ideal accuracy."
-            : "Tuning could not restore the ideal accuracy."
-                + (faults.isEmpty() ? " No one fault stands out: try more readings." : ""));
+    if (recovered()) {
+      lines.add(
+          "The chip is within a point of the ideal accuracy"
+              + (model.twin().drifts() ? " for now, but will not stay there." : "."));
+    } else {
+      lines.add(
+          "Tuning could not restore the ideal accuracy."
+              + (faults.isEmpty() ? " No one fault stands out: try more readings." : ""));
+    }
     lines.addAll(faults);
     return String.join("\n", lines);
   }

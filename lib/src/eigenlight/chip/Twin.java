@@ -56,6 +56,14 @@ public final class Twin {
     return FORMAT.read(file, Twin::fromJson);
   }
 
+  public static Twin load(String file) {
+    return load(Path.of(file));
+  }
+
+  public void save(String file) {
+    save(Path.of(file));
+  }
+
   public void save(Path file) {
     FORMAT.write(file, toJson());
   }
@@ -107,7 +115,7 @@ public final class Twin {
     return deadHeaters().contains(heater) ? Double.NaN : device.heaters.volts(heater, 1);
   }
 
-  /** The fitted drift of the phases, in root mean square radians for each 1,000 readings. */
+  /** The phases' root mean square radians of drift in 1,000 readings. The prior makes it low. */
   public double drift() {
     return Math.sqrt(
         Arrays.stream(device.values(Term.PHASE_DRIFTS)).map(d -> d * d).sum() / HEATERS);
@@ -127,7 +135,7 @@ public final class Twin {
     if (drifts()) {
       faults.add(
           Text.format(
-              "The phases drift by about %.3f rad in 1,000 readings, which tuning cannot stop:"
+              "The phases drift by at least %.3f rad in 1,000 readings, which tuning cannot stop:"
                   + " steady the chip's temperature, or tune again often.",
               drift()));
     }

@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.data.Datasets;
+import eigenlight.train.Models;
+import eigenlight.train.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +97,15 @@ class CalibrationTest {
     assertRefused("the fit is poor", Calibration.of(swapped, 80, 1)::twin);
     Chip dark = new AlteredChip(VirtualChip.of(15), v -> v, w -> new double[Chip.PORTS]);
     assertRefused("every port is dark", () -> Calibration.of(dark));
+  }
+
+  @Test
+  void readingsAtOneWorkingPointAreNoSurvey() {
+    Chip chip = VirtualChip.of(11);
+    List<double[]> volts =
+        TunedModel.of(Models.chip(2), TYPICAL.twin()).volts(Datasets.paper(2).test().first(100));
+    Survey narrow = new Survey("narrow", volts.stream().map(v -> Reading.take(chip, v)).toList());
+    assertRefused("nearly still", () -> Calibration.fit(narrow, 1, Progress.NONE));
   }
 
   @Test

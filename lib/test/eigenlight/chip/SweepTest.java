@@ -1,9 +1,12 @@
 package eigenlight.chip;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
@@ -11,6 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SweepTest {
   private static final double[] RAMP =
@@ -78,8 +82,32 @@ class SweepTest {
   }
 
   @Test
+  void aFilesColumnsAreFoundByHeadingOrByOrderAndNoRowIsSkipped(@TempDir Path folder)
+      throws IOException {
+    StringBuilder rows = new StringBuilder();
+    StringBuilder indexed = new StringBuilder(",Transmission,Intensity (GW/cm2)\n");
+    for (int i = 1; i <= 12; i++) {
+      rows.append(i).append('\t').append(0.7 - 0.2 / (1 + i / 3.0)).append('\n');
+      indexed
+          .append(i - 1)
+          .append(',')
+          .append(0.7 - 0.2 / (1 + i / 3.0))
+          .append(',')
+          .append(i)
+          .append('\n');
+    }
+    Path file = folder.resolve("sweep.csv");
+    for (CharSequence text : List.of(rows, indexed)) {
+      Files.writeString(file, text);
+      assertEquals(3, SweepFile.absorber(file).saturationIntensity().value(), 1e-6);
+    }
+    Files.writeString(file, "intensity\ttransmission\nn/a\t0.5\n" + rows);
+    Refusals.assertRefused("line 2", () -> SweepFile.absorber(file));
+  }
+
+  @Test
   void anEstimateShowsTwoDigitsOfItsError() {
     assertEquals("5.446 ± 0.051", new Estimate(5.44612, 0.0512).toString());
-    assertTrue(new Estimate(1234.5, 120).toString().startsWith("1235 ± 120"));
+    assertEquals("1235 ± 120", new Estimate(1234.5, 120).toString());
   }
 }
