@@ -116,6 +116,12 @@ final class Grid {
             && counts(order, i -> value(body.get(i), start(body.get(i))));
     line = body.get(0).line();
     for (Row row : body) {
+      // What looked like a label is a faulty number if the other rows have none.
+      if (start(row) > 0 && body.stream().anyMatch(other -> start(other) == 0)) {
+        throw file.error(row.line(), notANumber(row, 0));
+      }
+    }
+    for (Row row : body) {
       if (width(row) != width(body.get(0))) {
         throw file.error(
             row.line(),
@@ -195,11 +201,15 @@ final class Grid {
   private static @Nullable String flaw(Row row) {
     for (int at = start(row); at < row.cells().size(); at++) {
       if (row.numbers().get(at) == null) {
-        String cell = row.cells().get(at);
-        return cell.isEmpty() ? "cell " + (at + 1) + " is empty" : "'" + cell + "' is not a number";
+        return notANumber(row, at);
       }
     }
     return null;
+  }
+
+  static String notANumber(Row row, int at) {
+    String cell = row.cells().get(at);
+    return cell.isEmpty() ? "cell " + (at + 1) + " is empty" : "'" + cell + "' is not a number";
   }
 
   private static double value(Row row, int cell) {

@@ -123,7 +123,7 @@ public final class MatrixReader implements AutoCloseable {
     }
     grid.dropTitles();
     if (!row.cells().isEmpty() && grid.isShort()) {
-      throw file.error(row.line(), "'" + row.cells().get(0) + "' is not a number");
+      throw file.error(row.line(), Grid.notANumber(row, 0));
     }
     if (!grid.isDoubleSpaced()) {
       endMatrix();
@@ -159,7 +159,7 @@ public final class MatrixReader implements AutoCloseable {
     text.setLength(0);
     int flaw = row.numbers().indexOf(null);
     if (flaw >= 0) {
-      throw file.error(row.line(), "'" + row.cells().get(flaw) + "' is not a number");
+      throw file.error(row.line(), Grid.notANumber(row, flaw));
     }
     if (!row.cells().isEmpty()) {
       grid.add(row);

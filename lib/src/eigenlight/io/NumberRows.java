@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ public final class NumberRows implements AutoCloseable {
    * @param numbers each cell's value, null where it is no number; "NaN" and "Inf" are numbers
    */
   public record Row(int line, List<String> cells, List<@Nullable Double> numbers) {}
+
+  // What a spreadsheet writes for a failed formula.
+  private static final Pattern ERROR_CELL = Pattern.compile("#(N/A|[A-Z/0]+[!?])");
 
   private final BufferedReader reader;
   private final String source;
@@ -123,7 +127,8 @@ public final class NumberRows implements AutoCloseable {
   public static String withoutComment(String text) {
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c == '#' || c == '%') {
+      if (c == '%'
+          || (c == '#' && !ERROR_CELL.matcher(text).region(i, text.length()).lookingAt())) {
         if (text.substring(0, i).isBlank() || text.startsWith(" " + c + " ", i - 1)) {
           return text.substring(0, i);
         }

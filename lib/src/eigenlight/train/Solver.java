@@ -1,5 +1,6 @@
 package eigenlight.train;
 
+import com.google.common.base.Suppliers;
 import eigenlight.data.Placement;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Brings matrices into a model's domain, sends them through its optics, and scales back. */
 public final class Solver {
@@ -142,9 +144,13 @@ public final class Solver {
   }
 
   private static Route simulated(String name, Model model, double phaseNoise, long seed) {
-    Predictor predictor =
-        new Predictor(model, Hardware.IDEAL).drawPhaseNoise(phaseNoise, new SplittableRandom(seed));
-    return new Route(name, model, predictor::predict);
+    // Many a model is only asked for its domain, so its engine waits for the first matrix.
+    Supplier<Predictor> predictor =
+        Suppliers.memoize(
+            () ->
+                new Predictor(model, Hardware.IDEAL)
+                    .drawPhaseNoise(phaseNoise, new SplittableRandom(seed)));
+    return new Route(name, model, placed -> predictor.get().predict(placed));
   }
 
   @Override

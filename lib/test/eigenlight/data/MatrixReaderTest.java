@@ -68,6 +68,8 @@ class MatrixReaderTest {
           1 2/2 1e999                 | line 2: Infinity is not finite
           1,abc/2,1                   | line 1: 'abc' is not a number
           1,2/2,#N/A                  | line 2
+          #DIV!,2/2,1                 | line 1: '#DIV!' is not a number
+          1,2,3/,1,1/3,1,1            | line 2: cell 1 is empty
           1,2/x,y                     | line 2: 'x' is not a number
           1,2/2,1//1,x/x,1            | line 4: 'x' is not a number
           1,,3/0,1,0/3,0,1            | line 1: cell 2 is empty
