@@ -81,6 +81,7 @@ final class fig6 implements Runnable {
             .add(8, name, "phases", mesh.phases())
             .add(8, name, "output-rank", light.effectiveRank(light.outputDepth()));
       } else {
+        summary.add(8, name, "ablation-rmse", rmse);
         ablation.add(name, mesh.phases(), model.origin().validationRmse(), rmse);
       }
     }
@@ -96,18 +97,19 @@ final class fig6 implements Runnable {
     Samples test = data.test().first(DRAWN);
     Map<String, Evaluation> tested = Plots.evaluate(shown, test);
     Evaluation constant = Baseline.CONSTANT.evaluate(data, test);
+    double top = 1.3 * constant.loss();
     Figure figure =
         Figure.of(
             3,
-            Plots.meanLosses("Training loss", shown, data, data.training().first(DRAWN)),
-            Plots.meanLosses("Test loss", shown, data, test),
+            Plots.meanLosses("Training loss", shown, data, data.training().first(DRAWN))
+                .yRange(0, top),
+            Plots.meanLosses("Test loss", shown, data, test).yRange(0, top),
             Plots.correlation("True against predicted", tested),
             LightPlots.rank(lights).legend(Corner.OUTSIDE),
             LightPlots.power(lights).legend(Corner.OUTSIDE),
             Plots.centredCorrelation("C, less the mean spectrum", tested, constant));
     output.save("fig6", figure.panelSize(440, 300));
     System.out.println(summary);
-    System.out.println(ablation.table("Ablation").printAll());
     System.out.println(output);
   }
 
@@ -133,6 +135,7 @@ final class fig6 implements Runnable {
             "random phases",
             best,
             brief.start(new Start(start.drive(), start.bias(), 2 * Math.PI))),
+        new Trial("gains that follow the power", best, brief.gainsFollow(0.8)),
         new Trial("fading skips", best, brief.skips(true)));
   }
 

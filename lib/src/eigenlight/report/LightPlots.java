@@ -30,8 +30,7 @@ public final class LightPlots {
 
   /** The fields' effective rank after each layer. It needs many more matrices than channels. */
   public static Plot rank(Map<String, Light> lights) {
-    return profile("Effective rank against depth", "effective rank", lights, Light::effectiveRank)
-        .logY();
+    return profile("Effective rank against depth", "effective rank", lights, Light::effectiveRank);
   }
 
   // Depth counts the layers with phase shifters, as the paper does, so other layers show as steps.

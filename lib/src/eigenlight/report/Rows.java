@@ -53,7 +53,7 @@ public final class Rows {
         new NumberColumnFormatter() {
           @Override
           public String format(double value) {
-            return Double.isNaN(value) ? "" : Text.rounded(value, 4);
+            return Double.isNaN(value) ? "" : Text.rounded(value, Math.abs(value) < 1e4 ? 4 : 7);
           }
         });
     return column;

@@ -34,6 +34,7 @@ public final class Recipe implements Cloneable {
   private Loss loss = Loss.SQUARED;
   private Start start = new Start(20, 2, 2 * Math.PI);
   private int restarts = 1;
+  private double gainsFollow = 0.8;
   private boolean skips;
   private boolean upgrades;
   private long seed = 1;
@@ -74,13 +75,12 @@ public final class Recipe implements Cloneable {
 
   /** Our recipe for all-optical coupler networks. */
   public static Recipe bestScaled() {
-    // Near zero phase, light crosses a coupler mesh in straight lines; at random phases it
-    // diffuses.
     return paperScaled(8)
         .epochs(60)
         .batchSize(64)
         .rate(0.02)
         .phasePace(0.3)
+        .gainsFollow(0)
         .beta2(0.99)
         .start(new Start(6, 1, 0.3));
   }
@@ -214,6 +214,19 @@ public final class Recipe implements Cloneable {
 
   int restarts() {
     return restarts;
+  }
+
+  /**
+   * The share of a training over which α falls to zero. At 0, each β keeps the value that the start
+   * gave it: the gradient takes β for a constant, and in a stack of absorbers the two can fight.
+   */
+  public Recipe gainsFollow(double share) {
+    require(share >= 0 && share <= 1, "gains follow for a share of 0 to 1, not " + share);
+    return with(r -> r.gainsFollow = share);
+  }
+
+  double gainsFollow() {
+    return gainsFollow;
   }
 
   /** Whether blocks begin with skip connections, which have faded to nothing before half-way. */

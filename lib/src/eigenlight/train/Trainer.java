@@ -17,9 +17,6 @@ final class Trainer {
   static final double FIRST_SKIP_WEIGHT = 0.5;
   // The share of a descent after which skips are gone.
   private static final double SKIPS_END = 0.4;
-  // The gradient takes β as a constant and fights its updates, so it settles early: this share
-  // of the descent after its start, or after the skips are gone.
-  private static final double GAINS_SETTLE = 0.03;
   private static final double FIRST_GAIN_RATE = 0.05;
 
   private final Recipe recipe;
@@ -79,8 +76,10 @@ final class Trainer {
     Parallel.checkStopped();
     double time = (double) step++ / steps;
     engine.setSkipWeight(FIRST_SKIP_WEIGHT * Math.max(0, 1 - time / SKIPS_END));
-    double gainsEnd = GAINS_SETTLE + (recipe.skips() ? SKIPS_END : 0);
-    engine.steerGains(FIRST_GAIN_RATE * Math.max(0, 1 - time / gainsEnd), recipe.start().drive());
+    // Fading skips change the power, so gains follow at least until they are gone.
+    double gainsEnd = Math.max(recipe.gainsFollow(), recipe.skips() ? SKIPS_END : 0);
+    double alpha = time < gainsEnd ? FIRST_GAIN_RATE * (1 - time / gainsEnd) : 0;
+    engine.steerGains(alpha, recipe.start().drive());
     if (recipe.phaseNoise() > 0) {
       engine.drawPhaseNoise(recipe.phaseNoise(), random);
     }

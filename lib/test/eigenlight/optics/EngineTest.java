@@ -151,7 +151,7 @@ class EngineTest {
     if (random.nextInt(12) == 0) {
       return Networks.linear(order);
     }
-    Feed feed = Feed.values()[random.nextInt(3)];
+    Feed feed = List.of(Feed.values()).get(random.nextInt(3));
     int inputs = feed == Feed.LINEAR ? order + random.nextInt(8) : order * (order + 1) / 2;
     StringBuilder shape = new StringBuilder().append(inputs);
     for (int i = random.nextInt(9); i >= 0; i--) {
@@ -162,7 +162,7 @@ class EngineTest {
     return new Network(
         order,
         feed,
-        Encoding.values()[random.nextInt(feed == Feed.LINEAR ? 3 : 2)],
+        List.of(Encoding.values()).get(random.nextInt(feed == Feed.LINEAR ? 3 : 2)),
         Mesh.parse(shape.toString()),
         random.nextBoolean() ? Detector.RATIO : Detector.PER_PORT,
         random.nextBoolean() ? 2 : Double.POSITIVE_INFINITY);

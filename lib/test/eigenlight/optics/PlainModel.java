@@ -1,6 +1,9 @@
 package eigenlight.optics;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
 
@@ -10,14 +13,14 @@ final class PlainModel {
   private final Hardware hardware;
   private final double[] values;
   private final double skip;
-  private final int[] starts;
+  private final Map<Part, Integer> starts = new HashMap<>();
 
   PlainModel(Network network, Hardware hardware, double[] values, double skip) {
     this.network = network;
     this.hardware = hardware;
     this.values = values;
     this.skip = skip;
-    starts = Arrays.stream(Part.values()).mapToInt(part -> part.start(network)).toArray();
+    List.of(Part.values()).forEach(part -> starts.put(part, part.start(network)));
   }
 
   double loss(float[][] elements, float[][] targets, Loss loss) {
@@ -125,7 +128,7 @@ final class PlainModel {
   }
 
   private double get(Part part, int index) {
-    return values[starts[part.ordinal()] + index];
+    return values[starts.get(part) + index];
   }
 
   private static double power(Complex z) {
