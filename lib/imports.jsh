@@ -1,4 +1,5 @@
 import eigenlight.chip.*;
+import eigenlight.chip.Tuning.Method;
 import eigenlight.data.*;
 import eigenlight.instruments.Bench;
 import eigenlight.optics.*;

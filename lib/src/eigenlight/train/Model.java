@@ -8,6 +8,7 @@ import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.Detector;
+import eigenlight.optics.Feed;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Light;
 import eigenlight.optics.Network;
@@ -128,6 +129,18 @@ public final class Model {
       inputs[i] = units.input(i, placed.element(i));
     }
     return inputs;
+  }
+
+  /**
+   * Whether a placed matrix lies in a corner of the domain, where training saw few like it and
+   * errors are above the typical one: its standardised elements have a mean square above 2.
+   */
+  boolean isRare(SymmetricMatrix placed) {
+    double squares = 0;
+    for (float input : inputs(placed)) {
+      squares += input * input;
+    }
+    return network().feed() != Feed.DIRECT && squares > 2 * network().elements();
   }
 
   /** The light in every waveguide. Depth 0 holds the fields that a chip's inputs must make. */

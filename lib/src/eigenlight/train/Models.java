@@ -15,7 +15,11 @@ public final class Models {
 
   /** For any symmetric matrix of order 2, 3 or 4, on a wider simulated mesh. */
   public static Model signed(int order) {
-    return named("signed-" + chipName(order));
+    return named(signedName(order));
+  }
+
+  static String signedName(int order) {
+    return "signed-" + chipName(order);
   }
 
   static String chipName(int order) {

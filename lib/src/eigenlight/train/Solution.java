@@ -10,12 +10,15 @@ public final class Solution {
   private final double[] exact;
   private final String model;
   private final double typicalError;
+  private final boolean rare;
 
-  Solution(SymmetricMatrix matrix, double[] predicted, String model, double typicalError) {
+  Solution(
+      SymmetricMatrix matrix, double[] predicted, String model, double typicalError, boolean rare) {
     this.matrix = matrix;
     this.predicted = predicted;
     this.model = model;
     this.typicalError = typicalError;
+    this.rare = rare;
     exact = matrix.eigenvalues();
   }
 
@@ -57,6 +60,7 @@ public final class Solution {
     StringBuilder text = new StringBuilder();
     text.append(matrix).append(" by ").append(model);
     text.append(", typical error ").append(Text.rounded(typicalError, 2));
+    text.append(rare && typicalError > 0 ? " or more, as it saw few matrices like this" : "");
     text.append(row("photonic", "EJML", "deviation"));
     // Enough digits to show the error of a matrix with a large common diagonal.
     double ratio = matrix.largestElement() / typicalError;

@@ -18,6 +18,9 @@ import java.util.function.Supplier;
 
 /** Brings matrices into a model's domain, sends them through its optics, and scales back. */
 public final class Solver {
+  // A typical error, as a share of the largest element, that is not worth a second model.
+  private static final double GOOD_ENOUGH = 0.015;
+
   /** Gives the eigenvalues of placed matrices, one matrix after another: a simulation or a chip. */
   @FunctionalInterface
   public interface Optics {
@@ -38,6 +41,10 @@ public final class Solver {
       this.placement = placement;
     }
 
+    private boolean isRare() {
+      return route.model().isRare(placement.matrix());
+    }
+
     private double typicalError() {
       return placement.scale() * route.model().origin().validationRmse();
     }
@@ -56,27 +63,29 @@ public final class Solver {
 
   /** The same under one draw of phase noise for each model. */
   public static Solver shipped(double phaseNoise, long seed) {
-    Map<String, Route> routes = new HashMap<>();
+    Map<Integer, Route> chips = new HashMap<>();
+    Map<Integer, Route> wide = new HashMap<>();
+    Function<Integer, Route> chip =
+        n -> simulated(Models.chipName(n) + " (paper's chip)", Models.chip(n), phaseNoise, seed);
+    Function<Integer, Route> signed =
+        n -> simulated(Models.signedName(n) + " (wider mesh)", Models.signed(n), phaseNoise, seed);
     return new Solver(
-        matrix -> {
-          int order = matrix.order();
-          String name = Models.chipName(order);
-          Route chip =
-              routes.computeIfAbsent(
-                  name,
-                  n -> simulated(n + " (paper's chip)", Models.chip(order), phaseNoise, seed));
-          Optional<Job> onChip = place(matrix, chip);
-          // Raising the diagonal shrinks the rest of the matrix, and so magnifies the error.
-          if (onChip.isPresent() && onChip.get().placement.shift() >= 0) {
-            return onChip.get();
-          }
-          Route wide =
-              routes.computeIfAbsent(
-                  "signed-" + name,
-                  n -> simulated(n + " (wider mesh)", Models.signed(order), phaseNoise, seed));
-          Job signed = place(matrix, wide).orElseThrow();
-          return onChip.filter(job -> job.typicalError() <= signed.typicalError()).orElse(signed);
-        });
+        matrix ->
+            choose(
+                matrix,
+                chips.computeIfAbsent(matrix.order(), chip),
+                () -> wide.computeIfAbsent(matrix.order(), signed)));
+  }
+
+  // The paper's chip takes what reaches its domain exactly, unless it would do much worse there.
+  private static Job choose(SymmetricMatrix matrix, Route chip, Supplier<Route> wide) {
+    Optional<Job> onChip = place(matrix, chip).filter(job -> !job.isRare());
+    if (onChip.isPresent()
+        && onChip.get().typicalError() <= GOOD_ENOUGH * matrix.largestElement()) {
+      return onChip.get();
+    }
+    Job signed = place(matrix, wide.get()).orElseThrow();
+    return onChip.filter(job -> job.typicalError() <= 2 * signed.typicalError()).orElse(signed);
   }
 
   /** With one model, in simulation. */
@@ -133,7 +142,8 @@ public final class Solver {
         for (int i = 0; i < predicted.length; i++) {
           predicted[i] = job.placement.restore(outputs[at++]);
         }
-        solutions[index] = new Solution(job.matrix, predicted, route.name(), job.typicalError());
+        solutions[index] =
+            new Solution(job.matrix, predicted, route.name(), job.typicalError(), job.isRare());
       }
     }
     return Arrays.asList(solutions);

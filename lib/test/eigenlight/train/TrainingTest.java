@@ -111,7 +111,7 @@ class TrainingTest {
 
   @ParameterizedTest
   @CsvSource({
-    "9 n2 a n3, 9 n2 a n2, 'phases' has 35",
+    "9 n2 a n3, 9 n2 a n2, has 35 numbers",
     "complex, sideways, sideways",
     "fieldLimit, fieldLimt, unknown key 'fieldLimt'"
   })
