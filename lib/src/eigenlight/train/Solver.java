@@ -85,7 +85,12 @@ public final class Solver {
       return onChip.get();
     }
     Job signed = place(matrix, wide.get()).orElseThrow();
-    return onChip.filter(job -> job.typicalError() <= 2 * signed.typicalError()).orElse(signed);
+    // A raised diagonal makes a matrix unlike the chip's examples, so it earns no allowance.
+    return onChip
+        .filter(
+            job ->
+                job.typicalError() <= (job.placement.shift() < 0 ? 1 : 3) * signed.typicalError())
+        .orElse(signed);
   }
 
   /** With one model, in simulation. */
