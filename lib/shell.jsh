@@ -1,8 +1,12 @@
-// JBang does not pass a dependency's run-time options on, so those of Lib.java stand here again.
+// JBang does not pass run-time options on, so those of Lib.java and Fast.java stand here again.
 //DEPS Lib.java
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
+//RUNTIME_OPTIONS -XX:ObjectAlignmentInBytes=64 -XX:CompileCommand=quiet
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.optics.Taps::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.optics.Readout::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.train.Adam::*
 //SOURCES imports.jsh
 
 System.out.println("""

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Lib.java
+//SOURCES ../lib/Fast.java
 //SOURCES ../lib/src/eigenlight/instruments/pty/PseudoTerminal.java
 //FILES peers.py
 

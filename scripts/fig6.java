@@ -1,4 +1,4 @@
-//SOURCES ../lib/Lib.java
+//SOURCES ../lib/Fast.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Lib.java
+//SOURCES ../lib/Fast.java
 //SOURCES fig1.java fig2.java fig3.java fig4.java fig5.java fig6.java table1.java tolerance.java
 
 import eigenlight.chip.Chip;

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Lib.java
+//SOURCES ../lib/Fast.java
 
 import eigenlight.chip.Calibration;
 import eigenlight.chip.Flaw;

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Lib.java
+//SOURCES ../lib/Fast.java
 
 import static eigenlight.io.InputException.require;
 

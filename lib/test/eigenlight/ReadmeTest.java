@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,9 @@ class ReadmeTest {
 
   @Test
   void theShellHasTheLibrarysRunTimeOptions() throws IOException {
-    assertEquals(options("lib/Lib.java"), options("lib/shell.jsh"));
+    List<String> expected = new ArrayList<>(options("lib/Lib.java"));
+    expected.addAll(options("lib/Fast.java"));
+    assertEquals(expected, options("lib/shell.jsh"));
   }
 
   @Test

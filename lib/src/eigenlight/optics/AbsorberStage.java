@@ -1,9 +1,10 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -42,10 +43,10 @@ final class AbsorberStage extends RadialStage {
         FloatVector n = d.mul(bleached).sub(depth);
         FloatVector r = all(1).div(n.mul(d).sqrt());
         FloatVector t = n.mul(r);
-        t.intoArray(slopes, at);
-        depth.mul(t).mul(r.mul(r)).intoArray(slopes, at + ROW);
-        re.mul(t).intoArray(to, at);
-        im.mul(t).intoArray(to, at + ROW);
+        store(slopes, at, t);
+        store(slopes, at + ROW, depth.mul(t).mul(r.mul(r)));
+        store(to, at, re.mul(t));
+        store(to, at + ROW, im.mul(t));
       }
     }
   }

@@ -2,8 +2,6 @@ package eigenlight.optics;
 
 import static eigenlight.optics.Tiles.ROW;
 
-import java.util.Arrays;
-
 /** Samples laid out in one engine's tiles. Fill it again for each step. */
 public final class Batch {
   /** For each tile, a row for each element and then a row of ones, which carries the bias. */
@@ -33,7 +31,7 @@ public final class Batch {
     inputBlocks = blocksOf(inputs);
     targetBlocks = blocksOf(targets);
     for (float[] block : inputBlocks) {
-      Arrays.fill(block, elements * ROW, (elements + 1) * ROW, 1);
+      Tiles.fill(block, elements * ROW, (elements + 1) * ROW, 1);
     }
   }
 
@@ -50,12 +48,12 @@ public final class Batch {
 
   /** Copies one sample's elements from {@code values}, starting at {@code from}. */
   public void setElements(int sample, float[] values, int from) {
-    scatter(values, from, elements, inputBlocks[sample / ROW], sample % ROW);
+    Tiles.setColumn(inputBlocks[sample / ROW], sample % ROW, values, from, elements);
   }
 
   /** Copies one sample's eigenvalues. */
   public void setTargets(int sample, float[] values, int from) {
-    scatter(values, from, order, targetBlocks[sample / ROW], sample % ROW);
+    Tiles.setColumn(targetBlocks[sample / ROW], sample % ROW, values, from, order);
   }
 
   int tiles() {
@@ -65,12 +63,6 @@ public final class Batch {
   /** The samples in a tile. */
   int count(int tile) {
     return Math.min(tileSamples, size - tile * tileSamples);
-  }
-
-  private static void scatter(float[] values, int from, int rows, float[] block, int column) {
-    for (int row = 0; row < rows; row++) {
-      block[row * ROW + column] = values[from + row];
-    }
   }
 
   private static float[][] blocksOf(float[][][] tiles) {

@@ -1,9 +1,10 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -40,10 +41,10 @@ final class ChannelFeed extends FeedStage {
     }
     for (int input = 0; input < sources.length; input++) {
       if (scaled) {
-        addGradient(weights + input, Lanes.sum(work.sums, input * ROW));
-        addGradient(bias + input, Lanes.sum(work.sums, input * ROW + Lanes.COUNT));
+        addGradient(weights + input, Tiles.sum(work.sums, input * ROW));
+        addGradient(bias + input, Tiles.sum(work.sums, input * ROW + Lanes.COUNT));
       } else {
-        addRatioGradient(Lanes.sum(work.sums, input * ROW));
+        addRatioGradient(Tiles.sum(work.sums, input * ROW));
       }
     }
     return gradient;
@@ -52,7 +53,7 @@ final class ChannelFeed extends FeedStage {
   private void apply(int from, int to, float scale, float shift, int blocks) {
     for (int b = 0; b < blocks; b++) {
       for (int v = 0; v < ROW; v += Lanes.COUNT) {
-        load(in[b], from + v).fma(all(scale), all(shift)).intoArray(out[b], to + v);
+        store(out[b], to + v, load(in[b], from + v).fma(all(scale), all(shift)));
       }
     }
   }
@@ -67,7 +68,7 @@ final class ChannelFeed extends FeedStage {
         byShift = byShift.add(g);
       }
     }
-    byScale.intoArray(work.sums, input * ROW);
-    byShift.intoArray(work.sums, input * ROW + Lanes.COUNT);
+    store(work.sums, input * ROW, byScale);
+    store(work.sums, input * ROW + Lanes.COUNT, byShift);
   }
 }

@@ -1,9 +1,10 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -35,10 +36,10 @@ final class ClipStage extends RadialStage {
         FloatVector magnitude = re.fma(re, im.fma(im, all(LEAST_INTENSITY))).sqrt();
         FloatVector clipped = magnitude.min(all(greatest[channel])).max(all(least[channel]));
         FloatVector t = clipped.div(magnitude);
-        t.intoArray(slopes, at);
-        magnitude.intoArray(slopes, at + ROW);
-        re.mul(t).intoArray(to, at);
-        im.mul(t).intoArray(to, at + ROW);
+        store(slopes, at, t);
+        store(slopes, at + ROW, magnitude);
+        store(to, at, re.mul(t));
+        store(to, at + ROW, im.mul(t));
       }
     }
     finishSlopes(slopes);
@@ -52,7 +53,7 @@ final class ClipStage extends RadialStage {
         FloatVector t = load(slopes, at);
         FloatVector magnitude = load(slopes, at + ROW);
         FloatVector slope = t.neg().div(magnitude.mul(magnitude));
-        slope.blend(all(0), t.eq(all(1))).intoArray(slopes, at + ROW);
+        store(slopes, at + ROW, slope.blend(all(0), t.eq(all(1))));
       }
     }
   }

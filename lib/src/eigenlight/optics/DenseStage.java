@@ -1,10 +1,11 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.ROW;
 import static eigenlight.optics.Tiles.ROW_GROUP;
 import static eigenlight.optics.Tiles.bounded;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
@@ -47,7 +48,7 @@ final class DenseStage implements Stage {
     out = work.tile(outRows);
     matrix = new float[Lanes.roundUp(outRows, ROW_GROUP) / ROW_GROUP][inRows * ROW_GROUP];
     transpose = new float[Lanes.roundUp(inRows, ROW_GROUP) / ROW_GROUP][outRows * ROW_GROUP];
-    sums = new float[outRows / 2 * transpose.length * PATCH];
+    sums = Tiles.block(outRows / 2 * transpose.length * PATCH);
   }
 
   @Override
@@ -96,7 +97,7 @@ final class DenseStage implements Stage {
     for (int row = 0; row < outRows; row++) {
       for (int column = 0; column < inRows; column++) {
         int at = row / 2 * transpose.length * PATCH + (2 * column + row % 2) * Lanes.COUNT;
-        Tiles.set(gradient, row, column, Lanes.sum(sums, at));
+        Tiles.set(gradient, row, column, Tiles.sum(sums, at));
       }
     }
     Arrays.fill(sums, 0);
@@ -133,14 +134,14 @@ final class DenseStage implements Stage {
         d1 = x1.fma(weight, d1);
       }
       int at = bounded(group * ROW_GROUP * ROW);
-      a0.intoArray(to, at);
-      a1.intoArray(to, at + Lanes.COUNT);
-      b0.intoArray(to, at + 2 * Lanes.COUNT);
-      b1.intoArray(to, at + 3 * Lanes.COUNT);
-      c0.intoArray(to, at + 4 * Lanes.COUNT);
-      c1.intoArray(to, at + 5 * Lanes.COUNT);
-      d0.intoArray(to, at + 6 * Lanes.COUNT);
-      d1.intoArray(to, at + 7 * Lanes.COUNT);
+      store(to, at, a0);
+      store(to, at + Lanes.COUNT, a1);
+      store(to, at + 2 * Lanes.COUNT, b0);
+      store(to, at + 3 * Lanes.COUNT, b1);
+      store(to, at + 4 * Lanes.COUNT, c0);
+      store(to, at + 5 * Lanes.COUNT, c1);
+      store(to, at + 6 * Lanes.COUNT, d0);
+      store(to, at + 7 * Lanes.COUNT, d1);
     }
   }
 
@@ -178,13 +179,13 @@ final class DenseStage implements Stage {
         d1 = g1.fma(value, d1);
       }
     }
-    a0.intoArray(sums, at);
-    a1.intoArray(sums, at + Lanes.COUNT);
-    b0.intoArray(sums, at + 2 * Lanes.COUNT);
-    b1.intoArray(sums, at + 3 * Lanes.COUNT);
-    c0.intoArray(sums, at + 4 * Lanes.COUNT);
-    c1.intoArray(sums, at + 5 * Lanes.COUNT);
-    d0.intoArray(sums, at + 6 * Lanes.COUNT);
-    d1.intoArray(sums, at + 7 * Lanes.COUNT);
+    store(sums, at, a0);
+    store(sums, at + Lanes.COUNT, a1);
+    store(sums, at + 2 * Lanes.COUNT, b0);
+    store(sums, at + 3 * Lanes.COUNT, b1);
+    store(sums, at + 4 * Lanes.COUNT, c0);
+    store(sums, at + 5 * Lanes.COUNT, c1);
+    store(sums, at + 6 * Lanes.COUNT, d0);
+    store(sums, at + 7 * Lanes.COUNT, d1);
   }
 }

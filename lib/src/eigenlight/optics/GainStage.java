@@ -1,8 +1,9 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -30,8 +31,8 @@ final class GainStage implements Stage {
       float weight = 0;
       for (int b = 0; b < blocks; b++) {
         measure(in[b], work.targets[b]);
-        power += Lanes.sum(work.sums, 0);
-        weight += Lanes.sum(work.sums, Lanes.COUNT);
+        power += Tiles.sum(work.sums, 0);
+        weight += Tiles.sum(work.sums, Lanes.COUNT);
       }
       float alpha = work.gainRate;
       float wanted = work.gainLevel * width * weight / power;
@@ -65,7 +66,7 @@ final class GainStage implements Stage {
     }
     FloatVector lowWeight = load(targets, work.weights());
     FloatVector highWeight = load(targets, work.weights() + Lanes.COUNT);
-    low.fma(lowWeight, high.mul(highWeight)).intoArray(work.sums, 0);
-    lowWeight.add(highWeight).intoArray(work.sums, Lanes.COUNT);
+    store(work.sums, 0, low.fma(lowWeight, high.mul(highWeight)));
+    store(work.sums, Lanes.COUNT, lowWeight.add(highWeight));
   }
 }

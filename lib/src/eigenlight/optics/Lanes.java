@@ -24,17 +24,6 @@ public final class Lanes {
     return FloatVector.broadcast(SPECIES, value);
   }
 
-  /** The sum of one stored vector, in a fixed order. */
-  static float sum(float[] array, int at) {
-    float even = array[at];
-    float odd = array[at + 1];
-    for (int lane = 2; lane < COUNT; lane += 2) {
-      even += array[at + lane];
-      odd += array[at + lane + 1];
-    }
-    return even + odd;
-  }
-
   public static int roundUp(int count, int multiple) {
     return (count + multiple - 1) / multiple * multiple;
   }

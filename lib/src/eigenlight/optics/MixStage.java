@@ -1,10 +1,11 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
 import static eigenlight.optics.Tiles.bounded;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -69,7 +70,7 @@ final class MixStage implements Stage {
       torque(in[b], result[b], b == 0 ? 0 : 1);
     }
     for (int channel = 0; channel < width; channel++) {
-      work.gradient[firstPhase + channel] += Lanes.sum(work.sums, channel * Lanes.COUNT);
+      work.gradient[firstPhase + channel] += Tiles.sum(work.sums, channel * Lanes.COUNT);
     }
     return result;
   }
@@ -88,8 +89,8 @@ final class MixStage implements Stage {
         FloatVector aIm = load(from, a + v + ROW);
         FloatVector bRe = load(from, b + v);
         FloatVector bIm = load(from, b + v + ROW);
-        aRe.fma(aCos, bRe.mul(bCos)).sub(aIm.fma(aSin, bIm.mul(bSin))).intoArray(to, at + v);
-        aRe.fma(aSin, bRe.fma(bSin, aIm.fma(aCos, bIm.mul(bCos)))).intoArray(to, at + v + ROW);
+        store(to, at + v, aRe.fma(aCos, bRe.mul(bCos)).sub(aIm.fma(aSin, bIm.mul(bSin))));
+        store(to, at + v + ROW, aRe.fma(aSin, bRe.fma(bSin, aIm.fma(aCos, bIm.mul(bCos)))));
       }
     }
   }
@@ -105,7 +106,7 @@ final class MixStage implements Stage {
       plus = load(z, re + Lanes.COUNT).fma(load(g, im + Lanes.COUNT), plus);
       FloatVector minus = load(z, im).mul(load(g, re));
       minus = load(z, im + Lanes.COUNT).fma(load(g, re + Lanes.COUNT), minus);
-      plus.sub(minus).intoArray(sums, channel * Lanes.COUNT);
+      store(sums, channel * Lanes.COUNT, plus.sub(minus));
     }
   }
 }

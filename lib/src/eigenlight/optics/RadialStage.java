@@ -1,8 +1,9 @@
 package eigenlight.optics;
 
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -53,8 +54,8 @@ abstract class RadialStage implements Stage {
         FloatVector gIm = load(g, at + ROW);
         FloatVector t = load(slopes, at);
         FloatVector radial = gRe.fma(re, gIm.mul(im)).mul(load(slopes, at + ROW));
-        re.fma(radial, gRe.mul(t)).intoArray(g, at);
-        im.fma(radial, gIm.mul(t)).intoArray(g, at + ROW);
+        store(g, at, re.fma(radial, gRe.mul(t)));
+        store(g, at + ROW, im.fma(radial, gIm.mul(t)));
       }
     }
   }

@@ -1,10 +1,11 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
 import static eigenlight.optics.Tiles.bounded;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
@@ -39,7 +40,7 @@ final class Readout {
     offsets = new float[ports];
     signals = work.tile(ports);
     slopes = work.tile(ports);
-    sums = new float[SUMS * ports * Lanes.COUNT];
+    sums = Tiles.block(SUMS * ports * Lanes.COUNT);
   }
 
   void prepare() {
@@ -55,7 +56,7 @@ final class Readout {
     for (int b = 0; b < blocks; b++) {
       if (detector == Detector.NONE) {
         for (int port = 0; port < ports; port++) {
-          System.arraycopy(fields[b], port * CHANNEL, signals[b], port * ROW, ROW);
+          Tiles.copy(fields[b], port * CHANNEL, signals[b], port * ROW, ROW);
         }
       } else {
         detect(fields[b], signals[b]);
@@ -78,10 +79,10 @@ final class Readout {
       if (detector == Detector.NONE) {
         Arrays.fill(gradient[b], 0);
         for (int port = 0; port < ports; port++) {
-          System.arraycopy(slopes[b], port * ROW, gradient[b], port * CHANNEL, ROW);
+          Tiles.copy(slopes[b], port * ROW, gradient[b], port * CHANNEL, ROW);
         }
       } else {
-        Arrays.fill(gradient[b], ports * CHANNEL, rows * ROW, 0);
+        Tiles.fill(gradient[b], ports * CHANNEL, rows * ROW, 0);
         pullBack(fields[b], slopes[b], gradient[b]);
       }
     }
@@ -93,12 +94,12 @@ final class Readout {
     double loss = 0;
     for (int port = 0; port < ports; port++) {
       int at = SUMS * port * Lanes.COUNT;
-      loss += Lanes.sum(sums, at);
-      float byScale = Lanes.sum(sums, at + Lanes.COUNT);
+      loss += Tiles.sum(sums, at);
+      float byScale = Tiles.sum(sums, at + Lanes.COUNT);
       work.gradient[logRatio] += byScale * scales[port];
       if (detector == Detector.PER_PORT) {
         work.gradient[portScales + port] += byScale * ratio;
-        work.gradient[portOffsets + port] += Lanes.sum(sums, at + 2 * Lanes.COUNT);
+        work.gradient[portOffsets + port] += Tiles.sum(sums, at + 2 * Lanes.COUNT);
       }
     }
     Arrays.fill(sums, 0);
@@ -110,7 +111,7 @@ final class Readout {
       for (int v = 0; v < ROW; v += Lanes.COUNT) {
         FloatVector re = load(fields, port * CHANNEL + v);
         FloatVector im = load(fields, port * CHANNEL + ROW + v);
-        re.fma(re, im.mul(im)).intoArray(intensities, port * ROW + v);
+        store(intensities, port * ROW + v, re.fma(re, im.mul(im)));
       }
     }
   }
@@ -141,12 +142,12 @@ final class Readout {
         FloatVector byP = noise.fma(twice, byPrediction);
         byOffset = byOffset.add(byPrediction);
         byScale = byP.fma(signal, byScale);
-        byP.mul(scale).intoArray(slopes[b], row + v);
+        store(slopes[b], row + v, byP.mul(scale));
       }
     }
-    loss.intoArray(sums, at);
-    byScale.intoArray(sums, at + Lanes.COUNT);
-    byOffset.intoArray(sums, at + 2 * Lanes.COUNT);
+    store(sums, at, loss);
+    store(sums, at + Lanes.COUNT, byScale);
+    store(sums, at + 2 * Lanes.COUNT, byOffset);
   }
 
   private void pullBack(float[] fields, float[] bySignal, float[] gradient) {
@@ -155,8 +156,8 @@ final class Readout {
         FloatVector slope = load(bySignal, port * ROW + v);
         FloatVector twice = slope.add(slope);
         int at = port * CHANNEL + v;
-        load(fields, at).mul(twice).intoArray(gradient, at);
-        load(fields, at + ROW).mul(twice).intoArray(gradient, at + ROW);
+        store(gradient, at, load(fields, at).mul(twice));
+        store(gradient, at + ROW, load(fields, at + ROW).mul(twice));
       }
     }
   }

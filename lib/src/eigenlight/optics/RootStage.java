@@ -1,9 +1,10 @@
 package eigenlight.optics;
 
 import static eigenlight.optics.Lanes.all;
-import static eigenlight.optics.Lanes.load;
 import static eigenlight.optics.Tiles.CHANNEL;
 import static eigenlight.optics.Tiles.ROW;
+import static eigenlight.optics.Tiles.load;
+import static eigenlight.optics.Tiles.store;
 
 import jdk.incubator.vector.FloatVector;
 
@@ -42,7 +43,7 @@ final class RootStage implements Stage {
     for (int row = 0; row < end; row += CHANNEL) {
       for (int v = 0; v < ROW; v += Lanes.COUNT) {
         FloatVector value = load(values, row + v);
-        value.fma(value, all(smoothing)).sqrt().sqrt().intoArray(roots, row + v);
+        store(roots, row + v, value.fma(value, all(smoothing)).sqrt().sqrt());
       }
     }
   }
@@ -52,7 +53,7 @@ final class RootStage implements Stage {
       for (int v = 0; v < ROW; v += Lanes.COUNT) {
         FloatVector root = load(roots, row + v);
         FloatVector slope = load(values, row + v).div(root.mul(root).mul(root.add(root)));
-        load(g, row + v).mul(slope).intoArray(g, row + v);
+        store(g, row + v, load(g, row + v).mul(slope));
       }
     }
   }

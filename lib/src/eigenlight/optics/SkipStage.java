@@ -38,7 +38,7 @@ final class SkipStage implements Stage {
   @Override
   public float[][] backward(float[][] gradient, int blocks) {
     for (int b = 0; b < blocks; b++) {
-      System.arraycopy(gradient[b], 0, bypass[b], 0, width * CHANNEL);
+      Tiles.copy(gradient[b], 0, bypass[b], 0, width * CHANNEL);
       Tiles.combine(width, 1 - work.skipWeight, gradient[b], 0, gradient[b], gradient[b]);
     }
     float[][] result = bridged.backward(gradient, blocks);

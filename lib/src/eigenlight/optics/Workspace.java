@@ -13,7 +13,7 @@ final class Workspace {
   final float[] values;
   final float[] gradient;
 
-  /** Room for one vector for each channel, on its way to {@link Lanes#sum}. */
+  /** Room for one vector for each channel, on its way to {@link Tiles#sum}. */
   final float[] sums;
 
   /** The current tile's targets; the row after them holds each sample's weight, 0 for padding. */
@@ -42,14 +42,18 @@ final class Workspace {
     for (int width : network.mesh().widths()) {
       widest = Math.max(widest, width);
     }
-    sums = new float[widest * ROW];
+    sums = Tiles.block(widest * ROW);
     targets = tile(network.order() + 1);
     ping = tile(2 * widest);
     pong = tile(2 * widest);
   }
 
   float[][] tile(int rows) {
-    return new float[tileSamples / ROW][Lanes.roundUp(rows, ROW_GROUP) * ROW];
+    float[][] tile = new float[tileSamples / ROW][];
+    for (int b = 0; b < tile.length; b++) {
+      tile[b] = Tiles.block(Lanes.roundUp(rows, ROW_GROUP) * ROW);
+    }
+    return tile;
   }
 
   /** A tile for a gradient, other than the one in use. Two are enough, and they stay in cache. */
