@@ -62,22 +62,21 @@ final class table1 implements Runnable {
   public void run() {
     Output output = new Output(options.folder());
     Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    int count = options.quick ? 1 : 5;
     List<Bars> panels = new ArrayList<>();
     try (ProgressBar bar = new ProgressBar("Training and tuning")) {
       for (int order = 2; order <= 4; order++) {
         Dataset data = Datasets.paper(order);
         List<Repeats> trained =
             Repeats.train(
-                Networks.configurations(order),
-                recipe.progress(bar.part(0.1)),
-                data,
-                options.quick ? 1 : 5);
+                Networks.configurations(order), recipe.progress(bar.part(0.1)), data, count);
         Bars bars = new Bars(Text.format("%d×%d matrices", order, order), "network");
-        for (Repeats repeats : trained) {
-          // The linear layer alone has no optics, so no chip.
-          List<Trial> trials =
-              repeats.name().equals("0L") ? List.of() : onChips(repeats, data, bar.part(0.7 / 6));
-          addRow(repeats, trials, data, bars);
+        // The linear layer alone has no optics, so no chip.
+        addRow(trained.get(0), List.of(), data, bars);
+        List<Repeats> optical = trained.subList(1, trained.size());
+        List<Trial> trials = onChips(optical, count, data, bar.part(0.7 / 3));
+        for (int i = 0; i < optical.size(); i++) {
+          addRow(optical.get(i), trials.subList(i * count, (i + 1) * count), data, bars);
         }
         summary.add(
             order,
@@ -96,17 +95,17 @@ final class table1 implements Runnable {
     System.out.println(output);
   }
 
-  /** Each repeat on a simulated chip of its own. */
-  private List<Trial> onChips(Repeats repeats, Dataset data, Progress progress) {
-    int count = repeats.trainings().size();
+  /** Network by network, each repeat on a simulated chip of its own. */
+  private List<Trial> onChips(List<Repeats> networks, int count, Dataset data, Progress progress) {
+    int jobs = networks.size() * count;
     return Parallel.map(
-        count,
+        jobs,
         options.threads(),
-        i -> {
-          VirtualChip chip = VirtualChip.of(chipSeed + i);
+        job -> {
+          Model model = networks.get(job / count).trainings().get(job % count).model();
           Trial trial =
-              Trial.ofPaperModel(repeats.trainings().get(i).model(), data, chip, options.seed);
-          progress.advance(1.0 / count);
+              Trial.ofPaperModel(model, data, VirtualChip.of(chipSeed + job % count), options.seed);
+          progress.advance(1.0 / jobs);
           return trial;
         });
   }
