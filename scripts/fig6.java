@@ -107,7 +107,7 @@ final class fig6 implements Runnable {
             Plots.correlation("True against predicted", tested),
             LightPlots.rank(lights).legend(Corner.OUTSIDE),
             LightPlots.power(lights).legend(Corner.OUTSIDE),
-            Plots.centredCorrelation("C, less the mean spectrum", tested, constant));
+            Plots.centredCorrelation("With the mean spectrum taken off", tested, constant));
     output.save("fig6", figure.panelSize(440, 300));
     System.out.println(summary);
     System.out.println(output);

@@ -16,6 +16,7 @@ import eigenlight.report.Figure;
 import eigenlight.report.Output;
 import eigenlight.report.Rows;
 import eigenlight.report.Summary;
+import eigenlight.train.Model;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
 import eigenlight.train.Recipe;
