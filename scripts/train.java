@@ -38,6 +38,9 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "train", description = "Trains one model, saves it, and reports how good it is.")
 final class train implements Runnable {
+  // Curves and noise take hundreds of evaluations, so they use this many matrices of a set.
+  private static final int PROBED = 2000;
+
   enum Kind {
     PAPER,
     BEST
@@ -119,17 +122,24 @@ final class train implements Runnable {
 
     Summary summary = summary(model, data);
     output.save(summary);
+    Dataset drawn = data.first(PROBED);
     output.save(
         "train",
         Figure.of(
             3,
-            Plots.loss(training, data),
-            Plots.correlation(model, data.test()),
-            Plots.noise(model, data.test())));
+            Plots.loss(training, drawn),
+            Plots.correlation(model, drawn.test()),
+            Plots.noise(model, drawn.test())));
     System.out.println(summary);
-    if (model.origin().validationRmse()
-        > 0.98 * Baseline.CONSTANT.evaluate(data, data.validation()).rmse()) {
-      System.out.println("This model is no better than a constant: it has learnt next to nothing.");
+    double rmse = model.evaluate(data.test()).rmse();
+    for (Baseline baseline : Baseline.values()) {
+      if (rmse > 0.98 * baseline.evaluate(data, data.test()).rmse()) {
+        System.out.println(
+            "This model is no better than the "
+                + Names.of(baseline)
+                + " baseline. Try more matrices, more epochs or another --shape.");
+        break;
+      }
     }
     System.out.println(output + ", and the model is " + target);
   }
@@ -194,7 +204,8 @@ final class train implements Runnable {
     String name = asPaper && !signed ? "5L-nonlinear" : "model";
     summary.add(name, model.evaluate(test));
     for (double radians : new double[] {0.01, 0.02, 0.05}) {
-      double accuracy = model.accuracyUnderNoise(test, radians, 20, options.seed).mean();
+      double accuracy =
+          model.accuracyUnderNoise(test.first(PROBED), radians, 20, options.seed).mean();
       summary.add(n, name, "accuracy-at-" + Text.brief(radians) + "-rad", accuracy);
     }
     Light light = model.light(test.first(200));

@@ -16,14 +16,17 @@ import java.util.List;
 public record Mesh(int inputs, List<Layer> layers) {
   public static final int MAX_WIDTH = 256;
   public static final int MAX_LAYERS = 2000;
+  public static final int MAX_PHASES = 50_000;
   private static final int LAYERS_PER_GAIN = 8;
 
   public Mesh {
     layers = List.copyOf(layers);
     require(layers.size() <= MAX_LAYERS, "a mesh has at most " + MAX_LAYERS + " layers");
     int width = checked(inputs);
+    int phases = 0;
     Layer nextCoupler = Layer.COUPLE_EVEN;
     for (Layer layer : layers) {
+      phases += layer.mixes() ? width : 0;
       width = checked(layer.widthAfter(width));
       if (layer == nextCoupler) {
         nextCoupler = layer == Layer.COUPLE_EVEN ? Layer.COUPLE_ODD : Layer.COUPLE_EVEN;
@@ -31,6 +34,7 @@ public record Mesh(int inputs, List<Layer> layers) {
         throw new InputException("coupler layers start at channels 0 and 1 in turn");
       }
     }
+    require(phases <= MAX_PHASES, "a mesh has at most " + MAX_PHASES + " phases");
   }
 
   /** Bare input waveguides. */

@@ -121,7 +121,7 @@ class EngineTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "n2", "9 x", "9 n9", "300", "9 c9999", "200 p99"})
+  @ValueSource(strings = {"", "n2", "9 x", "9 n9", "300", "9 c9999", "256 c999", "200 p99"})
   void impossibleShapesAreRefused(String shape) {
     assertThrows(InputException.class, () -> Mesh.parse(shape));
   }
