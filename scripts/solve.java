@@ -1,4 +1,7 @@
 //SOURCES ../lib/Lib.java
+// A class archive shortens start-up. The JVM would log its making to standard output.
+//CDS
+//RUNTIME_OPTIONS -Xlog:disable -XX:-UsePerfData
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 final class Format {
   // The formatter would put a space after the slashes, and JBang would then ignore the line.
-  private static final Pattern DIRECTIVES = Pattern.compile("(//[A-Z/].*\\R)*\\R?");
+  private static final Pattern DIRECTIVES = Pattern.compile("(//.*\\R)*\\R?");
 
   private Format() {}
 

@@ -16,6 +16,9 @@ public final class Cli {
   public static int execute(Runnable script, String... args) {
     System.setProperty("java.awt.headless", "true");
     Locale.setDefault(Locale.ROOT);
+    // Loading what no script uses would add a tenth to the start-up time.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("picocli.disable.closures", "true");
     CommandLine command = new CommandLine(script);
     command.getCommandSpec().usageMessage().sortOptions(false).showDefaultValues(true);
     command.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
