@@ -9,17 +9,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A chip on a lab bench: a chain of Qontrol Q8iv modules drives it and power meters watch it.
  *
- * <p>The heaters go to 0 V on opening, on closing, when a reading fails and when the JVM ends. A
- * failed reading closes the bench.
+ * <p>The heaters go to 0 V on opening, on closing, when left idle, when a reading fails and when
+ * the JVM ends. A failed reading closes the bench.
  */
 public final class Bench implements Chip {
   static final String SIMULATED = "simulated";
+  private static final long IDLE_CHECK_NANOS = 200_000_000;
   private static final Set<Bench> OPEN = ConcurrentHashMap.newKeySet();
 
   static {
@@ -32,6 +34,8 @@ public final class Bench implements Chip {
   private final QontrolChain chain;
   private final List<PowerMeter> meters = new CopyOnWriteArrayList<>();
   private String name = "";
+  private long lastReadingNanos;
+  private boolean heated;
 
   private Bench(BenchFile file) {
     this.file = file;
@@ -44,6 +48,7 @@ public final class Bench implements Chip {
     Bench bench = new Bench(BenchFile.read(benchFile));
     OPEN.add(bench);
     bench.name = bench.safely(bench::connect);
+    Daemon.start("rest idle heaters", bench::restWhenIdle);
     return bench;
   }
 
@@ -72,7 +77,36 @@ public final class Bench implements Chip {
                 "heater %d: %s V is outside 0 to %s V", heater, checked[heater], maxVolts()));
       }
     }
-    return safely(() -> Glitch.retry(OutputsLost.class, () -> takeReading(checked)));
+    double[] watts = safely(() -> Glitch.retry(OutputsLost.class, () -> takeReading(checked)));
+    lastReadingNanos = System.nanoTime();
+    heated = true;
+    return watts;
+  }
+
+  // A bench left open in a shell or a notebook would otherwise hold its last voltages all night.
+  private void restWhenIdle() {
+    while (OPEN.contains(this)) {
+      LockSupport.parkNanos(IDLE_CHECK_NANOS);
+      try {
+        restIfIdle();
+      } catch (InstrumentException e) {
+        System.err.println(e.getMessage());
+      }
+    }
+  }
+
+  private synchronized void restIfIdle() {
+    long idleMillis = (System.nanoTime() - lastReadingNanos) / 1_000_000;
+    if (heated && idleMillis > file.idleMillis() && OPEN.contains(this)) {
+      heated = false;
+      safely(() -> Glitch.retry(OutputsLost.class, this::driveZero));
+    }
+  }
+
+  private double[] driveZero() {
+    double[] zero = new double[HEATERS];
+    chain.drive(zero);
+    return zero;
   }
 
   private double[] takeReading(double[] volts) {

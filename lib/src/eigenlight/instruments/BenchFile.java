@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param channels the driver channel of each heater
  * @param readBack how many heaters are measured with each reading, in rotation
+ * @param idleMillis how long the heaters may stay on after a reading
  */
 record BenchFile(
     String driver,
@@ -32,7 +33,8 @@ record BenchFile(
     int wavelengthNm,
     int averagingMillis,
     int timeoutMillis,
-    int readBack) {
+    int readBack,
+    int idleMillis) {
 
   static final JsonFormat FORMAT = new JsonFormat("eigenlight-bench", 1);
 
@@ -67,7 +69,8 @@ record BenchFile(
         whole(json, "wavelengthNm", 1560, 400, 2500),
         whole(json, "averagingMillis", 10, 1, 10_000),
         whole(json, "timeoutMillis", 1000, 200, 10_000),
-        whole(json, "readBack", 1, 1, Chip.HEATERS));
+        whole(json, "readBack", 1, 1, Chip.HEATERS),
+        whole(json, "idleMillis", 60_000, 100, 3_600_000));
   }
 
   private static void checkAddresses(String driver, List<String> meters) {

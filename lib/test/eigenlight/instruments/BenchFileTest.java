@@ -42,7 +42,7 @@ class BenchFileTest {
       textBlock =
           """
           PORTS, "maxVolts": 12                            | 'maxVolts' must be from 0.1 to 5, not 12
-          PORTS, "maxVolts": "3,3"                         | 'maxVolts' holds 3,3
+          PORTS, "maxVolts": "3,3"                         | 'maxVolts' holds the text "3,3"
           PORTS, "maxvolts": 2                             | unknown key 'maxvolts'
           PORTS, "maxMilliamps": 0.008                     | 'maxMilliamps' must be from 0.1 to 12
           PORTS, "wavelengthNm": 1.56e-6                   | 'wavelengthNm' must be from 400

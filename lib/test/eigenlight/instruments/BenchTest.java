@@ -48,6 +48,19 @@ class BenchTest {
   }
 
   @Test
+  void idleHeatersGoToZeroAndTheNextReadingIsRight() throws InterruptedException {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open(Map.of("idleMillis", 100))) {
+      assertReads(chip, 1);
+      while (Arrays.stream(rig.bench.volts()).anyMatch(volts -> volts != 0)) {
+        Thread.sleep(20);
+      }
+      assertReads(chip, 1);
+      assertEquals(2, rig.bench.readings());
+    }
+  }
+
+  @Test
   void zeroesThenReadsEveryLimitBackBeforeDriving() {
     try (Rig rig = new Rig(folder, MeterModel.N774X);
         Chip chip = rig.open()) {
