@@ -37,7 +37,8 @@ public final class Families {
 
   /**
    * Half uniform signed matrices, and half the kinds that people bring and uniform draws all but
-   * never hit: sparse, nearly diagonal, small whole numbers, and repeated eigenvalues.
+   * never hit: sparse, nearly diagonal, small whole numbers, repeated eigenvalues, and all elements
+   * nearly equal.
    */
   static Supplier<SymmetricMatrix> assorted(int order, long seed) {
     Random random = new Random(seed);
@@ -45,11 +46,13 @@ public final class Families {
     return () -> {
       SymmetricMatrix a = uniform.get();
       double weak = Math.max(0, 1.3 * random.nextDouble() - 0.3);
-      return switch (random.nextInt(8)) {
+      int side = random.nextBoolean() ? 1 : -1;
+      return switch (random.nextInt(10)) {
         case 0 -> SymmetricMatrix.of(order, (i, j) -> random.nextBoolean() ? 0 : a.get(i, j));
         case 1 -> SymmetricMatrix.of(order, (i, j) -> a.get(i, j) * (i == j ? 1 : weak));
         case 2 -> SymmetricMatrix.of(order, (i, j) -> Math.rint(a.get(i, j) * (1 + weak)) + 0.0);
         case 3 -> degenerate(order, random);
+        case 4 -> SymmetricMatrix.of(order, (i, j) -> side + 0.4 * weak * a.get(i, j));
         default -> a;
       };
     };
