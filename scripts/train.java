@@ -8,6 +8,7 @@ import eigenlight.cli.RunOptions;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
+import eigenlight.data.Evaluation;
 import eigenlight.data.NormalDomain;
 import eigenlight.data.Samples;
 import eigenlight.io.AtomicFile;
@@ -27,6 +28,8 @@ import eigenlight.train.Model;
 import eigenlight.train.Recipe;
 import eigenlight.train.Training;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -120,7 +123,12 @@ final class train implements Runnable {
     Model model = training.model().madeBy(command);
     model.save(target);
 
-    Summary summary = summary(model, data);
+    Evaluation tested = model.evaluate(data.test());
+    Map<String, Evaluation> baselines = new LinkedHashMap<>();
+    for (Baseline baseline : Baseline.values()) {
+      baselines.put(Names.of(baseline), baseline.evaluate(data, data.test()));
+    }
+    Summary summary = summary(model, tested, baselines);
     output.save(summary);
     Dataset drawn = data.first(PROBED);
     output.save(
@@ -131,12 +139,11 @@ final class train implements Runnable {
             Plots.correlation(model, drawn.test()),
             Plots.noise(model, drawn.test())));
     System.out.println(summary);
-    double rmse = model.evaluate(data.test()).rmse();
-    for (Baseline baseline : Baseline.values()) {
-      if (rmse > 0.98 * baseline.evaluate(data, data.test()).rmse()) {
+    for (Map.Entry<String, Evaluation> baseline : baselines.entrySet()) {
+      if (tested.rmse() > 0.98 * baseline.getValue().rmse()) {
         System.out.println(
             "This model is no better than the "
-                + Names.of(baseline)
+                + baseline.getKey()
                 + " baseline. Try more matrices, more epochs or another --shape.");
         break;
       }
@@ -192,17 +199,15 @@ final class train implements Runnable {
     return options.applyTo(phaseNoise == null ? recipe : recipe.phaseNoise(phaseNoise));
   }
 
-  private Summary summary(Model model, Dataset data) {
-    int n = data.order();
-    Samples test = data.test();
+  private Summary summary(Model model, Evaluation tested, Map<String, Evaluation> baselines) {
+    int n = model.order();
+    Samples test = tested.samples();
     Summary summary = new Summary();
-    for (Baseline baseline : Baseline.values()) {
-      summary.add(Names.of(baseline), baseline.evaluate(data, test));
-    }
+    baselines.forEach(summary::add);
     // On the paper's chip and data, the paper's name brings its number into the table.
     boolean asPaper = file == null && model.network().mesh().equals(Networks.paperChip(2).mesh());
     String name = asPaper && !signed ? "5L-nonlinear" : "model";
-    summary.add(name, model.evaluate(test));
+    summary.add(name, tested);
     for (double radians : new double[] {0.01, 0.02, 0.05}) {
       double accuracy =
           model.accuracyUnderNoise(test.first(PROBED), radians, 20, options.seed).mean();

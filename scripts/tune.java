@@ -16,7 +16,6 @@ import eigenlight.cli.ProgressBar;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
-import eigenlight.data.MatrixReader;
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
@@ -101,10 +100,7 @@ final class tune implements Runnable {
             .seed(options.seed);
     Output output = new Output(options.folder());
     Model model = modelFile == null ? Models.chip(order) : Model.load(modelFile);
-    Dataset data =
-        matrices == null
-            ? Tuning.dataFor(model)
-            : Datasets.of(MatrixReader.readAll(matrices, Datasets.MAX_TRAINING));
+    Dataset data = matrices == null ? Tuning.dataFor(model) : Datasets.read(matrices);
     if (compare) {
       compare(model, data, output);
     } else {

@@ -51,7 +51,7 @@ public final class MatrixReader implements AutoCloseable {
   }
 
   /** All of a file's matrices, or an error as soon as there are more than {@code limit}. */
-  public static List<SymmetricMatrix> readAll(Path path, int limit) {
+  static List<SymmetricMatrix> readAll(Path path, int limit) {
     try (MatrixReader reader = new MatrixReader(NumberRows.open(path))) {
       return reader.rest(limit);
     }
