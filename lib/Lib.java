@@ -9,6 +9,9 @@
 //DEPS com.fasterxml.jackson.core:jackson-core:2.21.4
 //DEPS com.fasterxml.jackson.jr:jackson-jr-objects:2.21.4
 //DEPS me.tongfei:progressbar:0.10.2
+//DEPS com.google.guava:guava:33.0.0-jre
+//DEPS org.apache.commons:commons-math3:3.6.1
+//DEPS com.univocity:univocity-parsers:2.9.1
 //DEPS org.jspecify:jspecify:1.0.0
 //COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none -XDstringConcat=inline
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
@@ -23,9 +26,11 @@
 //FILES models/signed-4x4.json=../data/models/signed-4x4.json
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
+//SOURCES src/eigenlight/data/files/package-info.java
 //SOURCES src/eigenlight/optics/package-info.java
 //SOURCES src/eigenlight/train/package-info.java
 //SOURCES src/eigenlight/chip/package-info.java
+//SOURCES src/eigenlight/chip/sweeps/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
 //SOURCES src/eigenlight/report/package-info.java
 //SOURCES src/eigenlight/cli/package-info.java

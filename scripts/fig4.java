@@ -1,11 +1,11 @@
 //SOURCES ../lib/Fast.java
 
-import eigenlight.chip.AbsorberSweep;
-import eigenlight.chip.Estimate;
-import eigenlight.chip.HeaterSweep;
-import eigenlight.chip.SweepFile;
 import eigenlight.chip.Trial;
 import eigenlight.chip.VirtualChip;
+import eigenlight.chip.sweeps.AbsorberSweep;
+import eigenlight.chip.sweeps.Estimate;
+import eigenlight.chip.sweeps.HeaterSweep;
+import eigenlight.chip.sweeps.SweepFile;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
 import eigenlight.cli.ProgressBar;

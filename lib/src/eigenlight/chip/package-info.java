@@ -1,17 +1,13 @@
-//SOURCES AbsorberSweep.java
 //SOURCES Calibration.java
 //SOURCES Chip.java
 //SOURCES Crosstalk.java
-//SOURCES CurveFit.java
 //SOURCES Device.java
 //SOURCES DeviceFit.java
 //SOURCES DeviceSearch.java
 //SOURCES Driver.java
-//SOURCES Estimate.java
 //SOURCES Evidence.java
 //SOURCES Flaw.java
 //SOURCES Flaws.java
-//SOURCES HeaterSweep.java
 //SOURCES Heaters.java
 //SOURCES Layout.java
 //SOURCES Perturbation.java
@@ -21,7 +17,6 @@
 //SOURCES Retraining.java
 //SOURCES Sitting.java
 //SOURCES Survey.java
-//SOURCES SweepFile.java
 //SOURCES Term.java
 //SOURCES Trial.java
 //SOURCES TunedModel.java

@@ -2,6 +2,7 @@ package eigenlight.data;
 
 import static eigenlight.io.InputException.require;
 
+import eigenlight.data.files.MatrixReader;
 import eigenlight.io.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package eigenlight.data;
 
+import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.Arrays;

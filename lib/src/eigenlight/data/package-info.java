@@ -6,9 +6,6 @@
 //SOURCES Evaluation.java
 //SOURCES Families.java
 //SOURCES FamilyDomain.java
-//SOURCES Grid.java
-//SOURCES MatrixMarket.java
-//SOURCES MatrixReader.java
 //SOURCES NonNegativeDomain.java
 //SOURCES NormalDomain.java
 //SOURCES Placement.java

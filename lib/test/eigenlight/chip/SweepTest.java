@@ -2,6 +2,10 @@ package eigenlight.chip;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import eigenlight.chip.sweeps.AbsorberSweep;
+import eigenlight.chip.sweeps.Estimate;
+import eigenlight.chip.sweeps.HeaterSweep;
+import eigenlight.chip.sweeps.SweepFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import java.io.ByteArrayInputStream;

@@ -1,5 +1,6 @@
-package eigenlight.data;
+package eigenlight.data.files;
 
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import java.util.Locale;

@@ -1,10 +1,13 @@
-package eigenlight.chip;
+package eigenlight.chip.sweeps;
 
+import eigenlight.chip.Flaw;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.apache.commons.math3.analysis.ParametricUnivariateFunction;
+import org.apache.commons.math3.complex.Complex;
+import org.apache.commons.math3.complex.ComplexUtils;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 
@@ -13,8 +16,11 @@ import org.apache.commons.math3.stat.regression.SimpleRegression;
  * of the electrical power.
  */
 public final class HeaterSweep {
+  private static final double PAPER_PI_VOLTS = 2.11;
+  private static final double PAPER_PI_WATTS = 10.2e-3;
+
   /** The resistance at which the paper's Vπ gives its Pπ. */
-  public static final double NOMINAL_OHMS = Layout.PI_VOLTS * Layout.PI_VOLTS / Layout.PI_WATTS;
+  public static final double NOMINAL_OHMS = PAPER_PI_VOLTS * PAPER_PI_VOLTS / PAPER_PI_WATTS;
 
   private static final int SIMULATED_POINTS = 67;
 
@@ -91,7 +97,7 @@ public final class HeaterSweep {
     for (int i = 0; i < SIMULATED_POINTS; i++) {
       double heat = 2.4 * Math.pow(i / (SIMULATED_POINTS - 1.0), 2);
       double ohms = NOMINAL_OHMS * (1 + rise * heat) / (1 + rise);
-      volts[i] = Math.sqrt(heat * Layout.PI_WATTS * ohms);
+      volts[i] = Math.sqrt(heat * PAPER_PI_WATTS * ohms);
       milliamps[i] = 1000 * volts[i] / ohms + 1e-3 * random.nextGaussian();
       double noise = Flaw.NOISE.typical() * random.nextGaussian();
       transmissions[i] = (0.51 + 0.49 * Math.cos(Math.PI * heat)) * (1 + noise);
@@ -106,12 +112,15 @@ public final class HeaterSweep {
     double[] best = {mean, 0, 0, top};
     double least = Double.POSITIVE_INFINITY;
     for (double halfTurns = 0.5; halfTurns < milliwatts.length / 3.0; halfTurns += 0.1) {
-      Phasor wave = Phasor.ZERO;
+      Complex wave = Complex.ZERO;
       for (int i = 0; i < milliwatts.length; i++) {
         double phase = Math.PI * halfTurns * milliwatts[i] / top;
-        wave = wave.plus(Phasor.polar(2 * (transmissions[i] - mean) / milliwatts.length, phase));
+        wave =
+            wave.add(
+                ComplexUtils.polar2Complex(1, phase)
+                    .multiply(2 * (transmissions[i] - mean) / milliwatts.length));
       }
-      double[] trial = {mean, wave.re(), wave.im(), top / halfTurns};
+      double[] trial = {mean, wave.getReal(), wave.getImaginary(), top / halfTurns};
       double error = CurveFit.squaredError(p -> CURVE.value(p, trial), milliwatts, transmissions);
       if (error < least) {
         least = error;

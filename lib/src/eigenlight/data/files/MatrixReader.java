@@ -1,7 +1,8 @@
-package eigenlight.data;
+package eigenlight.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
@@ -51,13 +52,13 @@ public final class MatrixReader implements AutoCloseable {
   }
 
   /** All of a file's matrices, or an error as soon as there are more than {@code limit}. */
-  static List<SymmetricMatrix> readAll(Path path, int limit) {
+  public static List<SymmetricMatrix> readAll(Path path, int limit) {
     try (MatrixReader reader = new MatrixReader(NumberRows.open(path))) {
       return reader.rest(limit);
     }
   }
 
-  List<SymmetricMatrix> rest(int limit) {
+  public List<SymmetricMatrix> rest(int limit) {
     List<SymmetricMatrix> matrices = new ArrayList<>();
     for (Entry entry = next(); entry != null; entry = next()) {
       if (matrices.size() == limit) {

@@ -1,4 +1,4 @@
-package eigenlight.chip;
+package eigenlight.chip.sweeps;
 
 import eigenlight.io.InputException;
 import java.util.Arrays;

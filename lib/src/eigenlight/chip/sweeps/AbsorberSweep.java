@@ -1,5 +1,6 @@
-package eigenlight.chip;
+package eigenlight.chip.sweeps;
 
+import eigenlight.chip.Flaw;
 import eigenlight.io.InputException;
 import eigenlight.optics.Absorber;
 import java.util.Arrays;
