@@ -30,7 +30,18 @@ public final class Cli {
           }
           throw e;
         });
-    return command.execute(args);
+    return command.execute(withMatricesAsArguments(args));
+  }
+
+  /** A space in front keeps a matrix such as "-2 1; 1 -2" from being taken for an option. */
+  private static String[] withMatricesAsArguments(String[] args) {
+    String[] marked = args.clone();
+    for (int i = 0; i < args.length; i++) {
+      if (args[i].matches("(?s)-[\\d.][^;\\s]*[;\\s].*")) {
+        marked[i] = " " + args[i];
+      }
+    }
+    return marked;
   }
 
   private static int fail(String message, int status) {

@@ -1,6 +1,7 @@
 //SOURCES ChipOptions.java
 //SOURCES Cli.java
 //SOURCES ExperimentOptions.java
+//SOURCES MatrixOptions.java
 //SOURCES ProgressBar.java
 //SOURCES RunOptions.java
 //SOURCES VirtualChipOptions.java

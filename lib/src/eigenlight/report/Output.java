@@ -3,23 +3,60 @@ package eigenlight.report;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import eigenlight.io.AtomicFile;
+import eigenlight.io.Keeping;
 import java.io.OutputStreamWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
 
-/** A script's output folder. Making one proves that it can be written, before any long work. */
-public record Output(Path folder) {
-  private static final String SUMMARY = "summary.csv";
+/**
+ * A script's output folder. Making one proves that it can be written, before any long work. It
+ * never replaces a read-only file or one of the run's inputs.
+ */
+public final class Output {
+  private final Path folder;
+  private final @Nullable Path[] inputs;
 
-  public Output {
-    AtomicFile.checkWritable(folder.resolve(SUMMARY));
+  /** The inputs are the files that the run reads. One that was not given may be null. */
+  public Output(Path folder, @Nullable Path... inputs) {
+    this.folder = folder;
+    this.inputs = inputs.clone();
+    file("summary.csv");
+  }
+
+  /**
+   * Names the tables and figures that will be saved, so that a file in their way is refused now and
+   * not after the work: {@code new Output(folder, dataFile).expecting("train")}.
+   */
+  public Output expecting(String... names) {
+    for (String name : names) {
+      for (String ending : List.of(".csv", ".png", ".svg")) {
+        checkIfPresent(name + ending);
+      }
+      for (char panel = 'a'; panel <= 'z'; panel++) {
+        checkIfPresent(name + panel + ".csv");
+      }
+    }
+    return this;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** A file in the folder, which is checked to be writable and to be none of the inputs. */
+  public Path file(String name) {
+    Path file = folder.resolve(name);
+    AtomicFile.checkWritable(file, inputs);
+    return file;
   }
 
   /** Writes {@code NAME.csv}. */
   public void save(String name, Table table) {
-    AtomicFile.write(
-        folder.resolve(name + ".csv"),
-        out -> table.write().csv(new OutputStreamWriter(out, UTF_8)));
+    Keeping.writeResults(
+        file(name + ".csv"), out -> table.write().csv(new OutputStreamWriter(out, UTF_8)));
   }
 
   /** Writes each panel's table, as {@code fig2a.csv} and so on, and then the PNG and the SVG. */
@@ -28,13 +65,19 @@ public record Output(Path folder) {
     for (int i = 0; i < figure.panels().size(); i++) {
       save(name + Character.toLowerCase(Figure.letter(i)), figure.panels().get(i).table());
     }
-    figure.save(folder.resolve(name + ".png"));
-    figure.save(folder.resolve(name + ".svg"));
+    figure.save(file(name + ".png"));
+    figure.save(file(name + ".svg"));
   }
 
   /** Writes {@code summary.csv}. */
   public void save(Summary summary) {
     save("summary", summary.table());
+  }
+
+  private void checkIfPresent(String name) {
+    if (Files.exists(folder.resolve(name))) {
+      file(name);
+    }
   }
 
   /** For a script's last line. */

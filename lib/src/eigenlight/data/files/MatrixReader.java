@@ -29,8 +29,13 @@ public final class MatrixReader implements AutoCloseable {
   private static final Pattern BARE_LITERAL =
       Pattern.compile("\\s*[-+.\\d][^;\\s]*[ \\t]+[-+.\\d][^;]*;\\s*\\S");
 
-  /** A matrix and the line that it began on. */
-  public record Entry(SymmetricMatrix matrix, int line) {}
+  /**
+   * A matrix and the line that it began on.
+   *
+   * @param id the text of the file's id column, for {@link eigenlight.io.Csv#text}; null if the
+   *     file has no such column, and then for all of its matrices
+   */
+  public record Entry(SymmetricMatrix matrix, int line, @Nullable String id) {}
 
   private final NumberRows file;
   private final Grid grid;
@@ -40,15 +45,29 @@ public final class MatrixReader implements AutoCloseable {
   private boolean market;
 
   public MatrixReader(NumberRows file) {
+    this(file, null);
+  }
+
+  /** {@code columns} says what each column holds, if each row is a matrix. */
+  public MatrixReader(NumberRows file, @Nullable String columns) {
+    InputException.require(columns == null, "--columns cannot be used with this file");
     this.file = file;
     grid = new Grid(file);
   }
 
   /** Reads typed text, in which a semicolon always ends a row: {@code "4,1;1,3"}. */
   public static MatrixReader ofText(String text) {
+    return ofText(text, null);
+  }
+
+  public static MatrixReader open(Path file, @Nullable String columns) {
+    return new MatrixReader(NumberRows.open(file), columns);
+  }
+
+  public static MatrixReader ofText(String text, @Nullable String columns) {
     String literal = text.contains(";") && !text.contains("[") ? "[" + text + "]" : text;
     return new MatrixReader(
-        new NumberRows(new ByteArrayInputStream(literal.getBytes(UTF_8)), "the matrix"));
+        new NumberRows(new ByteArrayInputStream(literal.getBytes(UTF_8)), "the matrix"), columns);
   }
 
   /** All of a file's matrices, or an error as soon as there are more than {@code limit}. */
@@ -175,7 +194,7 @@ public final class MatrixReader implements AutoCloseable {
   }
 
   private void add(SymmetricMatrix matrix, int line) {
-    ready.add(new Entry(matrix, line));
+    ready.add(new Entry(matrix, line, null));
     foundAny = true;
   }
 
