@@ -5,6 +5,7 @@
 //DEPS de.erichseifert.vectorgraphics2d:VectorGraphics2D:0.13
 //DEPS org.ejml:ejml-ddense:0.46.1
 //DEPS com.fazecast:jSerialComm:2.11.4
+//DEPS net.java.dev.jna:jna:5.14.0
 //DEPS info.picocli:picocli:4.7.7
 //DEPS com.fasterxml.jackson.core:jackson-core:2.21.4
 //DEPS com.fasterxml.jackson.jr:jackson-jr-objects:2.21.4
@@ -32,6 +33,11 @@
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/sweeps/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
+//SOURCES src/eigenlight/instruments/link/package-info.java
+//SOURCES src/eigenlight/instruments/qontrol/package-info.java
+//SOURCES src/eigenlight/instruments/scpi/package-info.java
+//SOURCES src/eigenlight/instruments/bridge/package-info.java
+//SOURCES src/eigenlight/instruments/emulator/package-info.java
 //SOURCES src/eigenlight/report/package-info.java
 //SOURCES src/eigenlight/cli/package-info.java
 

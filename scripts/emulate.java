@@ -4,25 +4,31 @@
 import eigenlight.chip.Chip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.VirtualChipOptions;
-import eigenlight.instruments.Endpoint;
-import eigenlight.instruments.Fault;
 import eigenlight.instruments.Loopback;
 import eigenlight.instruments.MeterModel;
 import eigenlight.instruments.VirtualBench;
+import eigenlight.instruments.emulator.BridgeEmulator;
+import eigenlight.instruments.emulator.Endpoint;
+import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.instruments.pty.PseudoTerminal;
-import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "emulate",
@@ -34,8 +40,15 @@ public final class emulate implements Runnable {
   @Option(
       names = "--meters",
       paramLabel = "MODEL",
-      description = "One n774x on TCP, or four pm101 on serial ports.")
+      description = "n774x, n7745 or hp816x on TCP, or pm101 or pm103 on serial ports.")
   MeterModel meters = MeterModel.N774X;
+
+  @Option(
+      names = "--modules",
+      paramLabel = "MODEL",
+      split = ",",
+      description = "q8iv, q8a, q8b or q8b-24v, in turn along the chain.")
+  List<String> modules = new ArrayList<>(List.of("q8iv"));
 
   @Option(
       names = "--fault",
@@ -49,6 +62,13 @@ public final class emulate implements Runnable {
 
   @Option(names = "--no-pty", description = "Put the serial instruments on TCP, as Windows needs.")
   boolean noPty;
+
+  @Option(
+      names = "--as-bridge",
+      description = "Serve the bridge's protocol on standard input and output instead.")
+  boolean asBridge;
+
+  @Spec CommandSpec spec;
 
   @Mixin VirtualChipOptions virtual;
 
@@ -64,23 +84,51 @@ public final class emulate implements Runnable {
 
   @Override
   public void run() {
+    if (asBridge) {
+      serveBridge();
+    } else {
+      serveInstruments();
+    }
+  }
+
+  private void serveBridge() {
+    for (String option :
+        List.of("--save", "--meters", "--modules", "--fault", "--trace", "--no-pty")) {
+      InputException.require(
+          !spec.commandLine().getParseResult().hasMatchedOption(option),
+          "--as-bridge serves no Qontrol modules or meters, so " + option + " cannot go with it");
+    }
+    try {
+      new BridgeEmulator(virtual.chip()).run(System.in, System.out);
+    } catch (IOException e) {
+      throw InputException.of("cannot read a request", e);
+    }
+  }
+
+  private void serveInstruments() {
     Map<Fault, Long> plan = new EnumMap<>(Fault.class);
     faults.forEach(
         (name, reading) -> {
           InputException.require(reading >= 0, "--fault " + name + " needs a reading from 0 up");
           plan.put(Names.parse(Fault.class, name, "--fault"), reading);
         });
+    List<ModuleModel> models =
+        modules.stream().map(name -> Names.parse(ModuleModel.class, name, "--modules")).toList();
     Chip chip = virtual.chip();
-    AtomicFile.checkWritable(save);
 
     Endpoint.Factory serial = noPty ? Loopback::new : PseudoTerminal::new;
-    VirtualBench bench = VirtualBench.start(chip, meters, serial);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bench)));
+    VirtualBench bench = VirtualBench.start(chip, meters, serial, models);
     plan.forEach(bench::inject);
     if (trace) {
       bench.trace(System.out::println);
     }
-    bench.save(save);
+    try {
+      bench.save(save);
+    } catch (InputException e) {
+      bench.close();
+      throw e;
+    }
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bench)));
     System.out.println("Serving " + chip.name() + ". Stop with Ctrl-C.");
     System.out.println("Give other scripts: --bench " + save);
     while (true) {

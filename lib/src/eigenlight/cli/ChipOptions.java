@@ -8,13 +8,26 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that choose a chip: the one on a bench, or else a simulated one. */
+/** The options that choose a chip: the one on a bench or a bridge, or else a simulated one. */
 public final class ChipOptions extends VirtualChipOptions {
   @Option(names = "--bench", paramLabel = "FILE", description = "A lab's chip; see docs/lab.md.")
   private @Nullable Path bench;
 
+  @Option(
+      names = "--bridge",
+      paramLabel = "COMMAND",
+      description = "A lab's chip behind your own program, such as \"python3 bridge.py\".")
+  private @Nullable String bridge;
+
+  @Option(
+      names = "--bridge-timeout",
+      paramLabel = "SECONDS",
+      description = "How long that program may take over one reading.")
+  private double bridgeTimeout = Bench.BRIDGE_TIMEOUT_SECONDS;
+
+  /** Whether the chip is a lab's, behind a bench file or a bridge. */
   public boolean onBench() {
-    return bench != null;
+    return bench != null || bridge != null;
   }
 
   /** Whether any of these options was given. */
@@ -24,13 +37,19 @@ public final class ChipOptions extends VirtualChipOptions {
 
   /** Connects to the chip. The caller closes it. */
   public Chip open() {
-    if (bench == null) {
-      return chip();
-    }
     InputException.require(
-        isDefault(),
-        "--bench chooses the chip, so the options of the simulated chip cannot go with it");
-    return Bench.open(bench);
+        bench == null || bridge == null, "give either --bench or --bridge, not both");
+    InputException.require(
+        bridge != null || bridgeTimeout == Bench.BRIDGE_TIMEOUT_SECONDS,
+        "--bridge-timeout needs --bridge; a bench file has 'timeoutMillis'");
+    InputException.require(
+        !onBench() || isDefault(),
+        (bench != null ? "--bench" : "--bridge")
+            + " chooses the chip, so the options of the simulated chip cannot go with it");
+    if (bridge != null) {
+      return Bench.bridge(bridge, bridgeTimeout);
+    }
+    return bench == null ? chip() : Bench.open(bench);
   }
 
   /** As {@link #open()}, with a log in this folder. A killed run with these settings resumes. */

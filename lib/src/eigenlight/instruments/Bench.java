@@ -1,143 +1,131 @@
 package eigenlight.instruments;
 
-import com.fazecast.jSerialComm.SerialPort;
+import static eigenlight.io.InputException.require;
+
 import eigenlight.chip.Chip;
+import eigenlight.instruments.bridge.Bridge;
+import eigenlight.instruments.link.Daemon;
+import eigenlight.instruments.link.ExitActions;
+import eigenlight.instruments.link.InstrumentException;
+import eigenlight.instruments.link.Instruments;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chip on a lab bench: a chain of Qontrol Q8iv modules drives it and power meters watch it.
+ * A chip on a lab bench, behind the instruments of a bench file or behind a user's own program.
  *
- * <p>The heaters go to 0 V on opening, on closing, when left idle, when a reading fails and when
- * the JVM ends. A failed reading closes the bench.
+ * <p>No voltage beyond the limit is ever sent. The heaters go to 0 V on opening, on closing, when
+ * left idle, on a notebook's Stop, when a reading fails and when the JVM ends. A failed reading
+ * closes the bench.
  */
 public final class Bench implements Chip {
-  static final String SIMULATED = "simulated";
-  private static final long IDLE_CHECK_NANOS = 200_000_000;
-  private static final Set<Bench> OPEN = ConcurrentHashMap.newKeySet();
+  /** How long a bridge may take over one reading, unless told otherwise. */
+  public static final double BRIDGE_TIMEOUT_SECONDS = 10;
 
-  static {
-    // An ordinary hook would race with jSerialComm's own, which closes every port.
-    SerialPort.addShutdownHook(new Thread(Bench::zeroAll, "zero the heaters"));
-  }
+  private static final long IDLE_CHECK_NANOS = 50_000_000;
 
-  private final BenchFile file;
-  private final MeterModel model;
-  private final QontrolChain chain;
-  private final List<PowerMeter> meters = new CopyOnWriteArrayList<>();
-  private String name = "";
+  private final Instruments instruments;
+  private final double maxVolts;
+  private final int idleMillis;
+  private final Runnable onExit = () -> warn(shutDown());
+  private volatile boolean open = true;
+  private volatile boolean closing;
+  private volatile String name = "";
   private long lastReadingNanos;
-  private boolean heated;
 
-  private Bench(BenchFile file) {
-    this.file = file;
-    model = file.meters().size() == 1 ? MeterModel.N774X : MeterModel.PM101;
-    chain = new QontrolChain(file);
+  /** Null while the heaters are at 0 V. */
+  private @Nullable Future<?> stopButton;
+
+  private Bench(Instruments instruments, double maxVolts, int idleMillis) {
+    this.instruments = instruments;
+    this.maxVolts = maxVolts;
+    this.idleMillis = idleMillis;
   }
 
-  /** Connects to the instruments that a bench file names, and to no others. */
+  /** Connects to the paper's chip, through the instruments that a bench file names. */
   public static Chip open(Path benchFile) {
-    Bench bench = new Bench(BenchFile.read(benchFile));
-    OPEN.add(bench);
-    bench.name = bench.safely(bench::connect);
-    Daemon.start("rest idle heaters", bench::restWhenIdle);
+    BenchFile file = BenchFile.read(benchFile);
+    return connect(new BuiltInInstruments(file), file.chain().maxVolts(), file.idleMillis());
+  }
+
+  public static Chip open(String benchFile) {
+    return open(Path.of(benchFile));
+  }
+
+  /** Starts a program such as {@code "python3 bridge.py"}, which drives the paper's chip. */
+  public static Chip bridge(String command) {
+    return bridge(command, BRIDGE_TIMEOUT_SECONDS);
+  }
+
+  /** As {@link #bridge(String)}, for a program that needs another time to answer. */
+  public static Chip bridge(String command, double timeoutSeconds) {
+    require(
+        timeoutSeconds >= 0.1 && timeoutSeconds <= 3600,
+        "the bridge's time-out must be from 0.1 to 3600 s, not " + Text.brief(timeoutSeconds));
+    Bridge bridge = new Bridge(command, Math.round(1000 * timeoutSeconds));
+    return connect(bridge, BenchFile.RATING_VOLTS, BenchFile.IDLE_MILLIS);
+  }
+
+  static Chip connect(Instruments instruments, double maxVolts, int idleMillis) {
+    Bench bench = new Bench(instruments, maxVolts, idleMillis);
+    ExitActions.add(bench.onExit);
+    bench.name = bench.safely(instruments::connect);
+    Daemon.start("zero idle heaters", bench::watchForIdling);
     return bench;
   }
 
-  // The driver comes first, so that a faulty meter cannot leave a killed run's heaters on.
-  private String connect() {
-    List<String> modules = Glitch.retry(OutputsLost.class, chain::prepare);
-    boolean simulated = false;
-    for (String address : file.meters()) {
-      PowerMeter meter = new PowerMeter(address, model, file);
-      meters.add(meter);
-      simulated |= Glitch.retry(meter::prepare).contains(SIMULATED);
-    }
-    String given = file.name() == null ? "chip on " + modules.get(0) : file.name();
-    return simulated && !given.contains(SIMULATED) ? SIMULATED + " " + given : given;
+  @Override
+  public double[] read(double[] volts) {
+    return take(volts.clone());
   }
 
-  @Override
-  public synchronized double[] read(double[] volts) {
-    double[] checked = volts.clone();
-    InputException.require(OPEN.contains(this), "the bench has been closed");
-    InputException.require(checked.length == HEATERS, "a reading takes " + HEATERS + " voltages");
-    for (int heater = 0; heater < HEATERS; heater++) {
-      if (!(checked[heater] >= 0 && checked[heater] <= maxVolts())) {
+  private synchronized double[] take(double[] volts) {
+    require(open, "the bench has been closed");
+    require(
+        volts.length == Chip.HEATERS,
+        "a reading takes " + Chip.HEATERS + " voltages, not " + volts.length);
+    for (int heater = 0; heater < volts.length; heater++) {
+      if (!(volts[heater] >= 0 && volts[heater] <= maxVolts)) {
         throw new InputException(
-            Text.format(
-                "heater %d: %s V is outside 0 to %s V", heater, checked[heater], maxVolts()));
+            Text.format("heater %d: %s V is outside 0 to %s V", heater, volts[heater], maxVolts));
       }
     }
-    double[] watts = safely(() -> Glitch.retry(OutputsLost.class, () -> takeReading(checked)));
+    stopButton = NotebookStop.next();
+    double[] watts = safely(() -> instruments.read(volts));
     lastReadingNanos = System.nanoTime();
-    heated = true;
     return watts;
   }
 
   // A bench left open in a shell or a notebook would otherwise hold its last voltages all night.
-  private void restWhenIdle() {
-    while (OPEN.contains(this)) {
+  private void watchForIdling() {
+    while (open) {
       LockSupport.parkNanos(IDLE_CHECK_NANOS);
       try {
-        restIfIdle();
+        zeroIfIdle();
       } catch (InstrumentException e) {
-        System.err.println(e.getMessage());
+        // Closing cuts this zeroing short, and reports on its own.
+        if (!closing) {
+          System.err.println(e.getMessage());
+        }
       }
     }
   }
 
-  private synchronized void restIfIdle() {
-    long idleMillis = (System.nanoTime() - lastReadingNanos) / 1_000_000;
-    if (heated && idleMillis > file.idleMillis() && OPEN.contains(this)) {
-      heated = false;
-      safely(() -> Glitch.retry(OutputsLost.class, this::driveZero));
+  private synchronized void zeroIfIdle() {
+    boolean idle = System.nanoTime() - lastReadingNanos > idleMillis * 1_000_000L;
+    if (open && stopButton != null && (idle || stopButton.isCancelled())) {
+      stopButton = null;
+      safely(
+          () -> {
+            instruments.zero();
+            return true;
+          });
     }
-  }
-
-  private double[] driveZero() {
-    double[] zero = new double[HEATERS];
-    chain.drive(zero);
-    return zero;
-  }
-
-  private double[] takeReading(double[] volts) {
-    chain.drive(volts);
-    settle();
-    double[] watts = Glitch.retry(this::measure);
-    chain.confirm();
-    return watts;
-  }
-
-  private void settle() {
-    try {
-      Thread.sleep(file.settleMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InstrumentException("the reading was interrupted", e);
-    }
-  }
-
-  // Separate meters average at the same time. The ports of one meter take turns.
-  private double[] measure() {
-    double[] watts = new double[PORTS];
-    for (int port = 1; port <= model.ports; port++) {
-      for (PowerMeter meter : meters) {
-        meter.trigger(port);
-      }
-      for (int m = 0; m < meters.size(); m++) {
-        watts[m * model.ports + port - 1] = meters.get(m).collect(port);
-      }
-    }
-    return watts;
   }
 
   /** Runs an action. If it fails in any way, zeroes the heaters and says how that went. */
@@ -145,19 +133,19 @@ public final class Bench implements Chip {
     try {
       return action.get();
     } catch (InstrumentException e) {
-      String cause = e.getMessage() + chain.locateTrip();
-      String danger = release();
-      String safe = chain.isIdentified() ? "Every heater is at 0 V" : "No output was changed";
-      throw new InstrumentException(cause + ". " + (danger == null ? safe : danger) + ".", e);
+      String danger = shutDown();
+      throw new InstrumentException(
+          e.getMessage() + ". " + (danger == null ? instruments.outcome() : danger) + ".", e);
     } catch (RuntimeException | Error e) {
-      warn(release());
+      warn(shutDown());
       throw e;
     }
   }
 
+  /** The lower of the chip's rating and the bench file's limit. */
   @Override
   public double maxVolts() {
-    return file.maxVolts();
+    return maxVolts;
   }
 
   @Override
@@ -168,34 +156,31 @@ public final class Bench implements Chip {
   /** Throws if 0 V cannot be confirmed, or if the driver reports a fault after the last reading. */
   @Override
   public void close() {
-    if (!OPEN.contains(this)) {
+    if (!open) {
       return;
     }
-    String danger = release();
+    closing = true;
+    String danger = shutDown();
     // Printed too, since try-with-resources hides this exception behind an earlier one.
     warn(danger);
     if (danger != null) {
       throw new InstrumentException("the heaters could not be confirmed at 0 V");
     }
-    QontrolError alarm = chain.alarm();
-    if (alarm != null) {
-      throw new InstrumentException(
-          "the driver reports " + alarm + " after the last reading. Every heater is at 0 V.");
+    String fault = instruments.lateFault();
+    if (fault != null) {
+      throw new InstrumentException(fault + " after the last reading. Every heater is at 0 V.");
     }
   }
 
-  // Takes only the chain's lock, so zeroing never waits for a slow meter or a long settling time.
-  private @Nullable String release() {
-    String danger = chain.shutDown();
-    meters.forEach(PowerMeter::close);
-    OPEN.remove(this);
-    return danger;
-  }
-
-  private static void zeroAll() {
-    for (Bench bench : OPEN) {
-      warn(bench.chain.shutDown());
-    }
+  /** Takes no lock, so that it need not wait for a reading. Returns a warning, or null. */
+  private @Nullable String shutDown() {
+    String cause = instruments.shutDown();
+    open = false;
+    ExitActions.remove(onExit);
+    return cause == null
+        ? null
+        : "HEATERS MAY STILL BE ON: switch off the driver's supply. Zeroing failed because "
+            + cause;
   }
 
   private static void warn(@Nullable String danger) {
@@ -206,6 +191,6 @@ public final class Bench implements Chip {
 
   @Override
   public String toString() {
-    return name + " (driver at " + file.driver() + ")";
+    return name + " (" + instruments + ")";
   }
 }

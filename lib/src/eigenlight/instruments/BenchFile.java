@@ -3,12 +3,17 @@ package eigenlight.instruments;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.chip.Chip;
+import eigenlight.instruments.link.Addresses;
+import eigenlight.instruments.qontrol.ChainSettings;
+import eigenlight.instruments.qontrol.Q8;
+import eigenlight.instruments.scpi.MeterPort;
+import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,81 +23,104 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a bench's instruments are, and how hard they may drive the chip. See docs/lab.md.
  *
- * @param channels the driver channel of each heater
- * @param readBack how many heaters are measured with each reading, in rotation
  * @param idleMillis how long the heaters may stay on after a reading
  */
 record BenchFile(
-    String driver,
-    List<String> meters,
     @Nullable String name,
-    List<Integer> channels,
-    double maxVolts,
-    double maxMilliamps,
+    ChainSettings chain,
+    MeterSettings meters,
     int settleMillis,
-    int wavelengthNm,
-    int averagingMillis,
-    int timeoutMillis,
-    int readBack,
     int idleMillis) {
 
   static final JsonFormat FORMAT = new JsonFormat("eigenlight-bench", 1);
+  static final double RATING_VOLTS = 3.3;
+  static final int IDLE_MILLIS = 60_000;
 
-  // A heater gives 2 pi at 3 V and 7 mA. At these ceilings it takes nearly three times that power.
-  static final double CEILING_VOLTS = 5;
-  private static final double CEILING_MILLIAMPS = 12;
-  private static final int HIGHEST_CHANNEL = 255;
+  // A limit half as high again as the chip needs is a slip, or belongs to another chip.
+  private static final double CEILING = 1.5;
 
+  /** Reads the bench for one chip, whose rating and heaters give the limits their defaults. */
   static BenchFile read(Path file) {
-    return FORMAT.read(file, BenchFile::parse);
+    return FORMAT.read(file, json -> parse(json));
   }
 
   private static BenchFile parse(JsonObject json) {
-    String driver = json.text("driver").strip();
-    List<String> meters = json.texts("meters").stream().map(String::strip).toList();
-    require(
-        meters.size() == 1 || meters.size() == Chip.PORTS,
-        "'meters' must list one four-port meter or four single ones, not " + meters.size());
-    checkAddresses(driver, meters);
     String name = json.has("name") ? json.text("name").strip() : null;
     require(name == null || name.matches("\\P{Cntrl}+"), "'name' must be one line of text");
+    int timeoutMillis = whole(json, "timeoutMillis", 1000, 200, 10_000);
+    ChainSettings chain = chain(json, timeoutMillis);
+    MeterSettings meters = meters(json, Chip.PORTS, timeoutMillis);
+    require(
+        !meters.addresses().contains(chain.address()),
+        "two instruments have the address " + chain.address());
     return new BenchFile(
-        driver,
-        meters,
         name,
+        chain,
+        meters,
+        whole(json, "settleMillis", 20, 0, 60_000),
+        whole(json, "idleMillis", IDLE_MILLIS, 100, 3_600_000));
+  }
+
+  private static ChainSettings chain(JsonObject json, int timeoutMillis) {
+    String address = json.text("driver").strip();
+    Addresses.check(address);
+    double rating = RATING_VOLTS;
+    // What a heater draws at its rating, with 5% to spare. For the paper's chip it is 8 mA.
+    double milliamps = Math.ceil(1.05 * 1000 * rating / 436);
+    return new ChainSettings(
+        address,
         json.has("channels")
             ? channels(json.numbers("channels", Chip.HEATERS))
             : IntStream.range(0, Chip.HEATERS).boxed().toList(),
-        number(json, "maxVolts", 3.3, 0.1, CEILING_VOLTS),
-        number(json, "maxMilliamps", 8, 0.1, CEILING_MILLIAMPS),
-        whole(json, "settleMillis", 20, 0, 60_000),
-        whole(json, "wavelengthNm", 1560, 400, 2500),
-        whole(json, "averagingMillis", 10, 1, 10_000),
-        whole(json, "timeoutMillis", 1000, 200, 10_000),
+        Math.min(rating, number(json, "maxVolts", rating, 0.1, Math.max(5, CEILING * rating))),
+        number(json, "maxMilliamps", milliamps, 0.1, Math.max(12, CEILING * milliamps)),
         whole(json, "readBack", 1, 1, Chip.HEATERS),
-        whole(json, "idleMillis", 60_000, 100, 3_600_000));
+        timeoutMillis);
   }
 
-  private static void checkAddresses(String driver, List<String> meters) {
-    List<String> addresses = new ArrayList<>(meters);
-    addresses.add(driver);
-    Set<String> seen = new HashSet<>();
-    for (String address : addresses) {
-      boolean serial = address.matches("(?i)COM\\d+|[^\\p{Cntrl}]*/[^\\p{Cntrl}]+");
+  private static MeterSettings meters(JsonObject json, int outputs, int timeoutMillis) {
+    List<String> addresses = json.texts("meters").stream().map(String::strip).toList();
+    addresses.forEach(Addresses::check);
+    List<MeterPort> ports = List.of();
+    if (json.has("ports")) {
+      ports = Arrays.stream(json.numbers("ports", outputs)).mapToObj(MeterPort::of).toList();
       require(
-          address.contains("://") ? TcpTransport.handles(address) : serial,
-          "'" + address + "' is not an address like /dev/ttyUSB0, COM3 or tcp://HOST:5025");
-      require(seen.add(address), "two instruments have the address " + address);
+          addresses.size() == 1 || addresses.size() == outputs,
+          "with 'ports', 'meters' must list one meter, or the meter of each of the "
+              + outputs
+              + " outputs, not "
+              + addresses.size());
+      addresses =
+          addresses.size() == 1 ? Collections.nCopies(outputs, addresses.get(0)) : addresses;
     }
+    require(
+        !addresses.isEmpty() && addresses.size() <= outputs,
+        "'meters' must list from 1 to " + outputs + " meters, not " + addresses.size());
+    Set<String> seen = new HashSet<>();
+    for (int i = 0; i < addresses.size(); i++) {
+      String address = addresses.get(i);
+      if (ports.isEmpty()) {
+        require(seen.add(address), "two instruments have the address " + address);
+      } else {
+        String port = "port " + ports.get(i) + " of " + address;
+        require(seen.add(port), "'ports' gives " + port + " to two outputs");
+      }
+    }
+    return new MeterSettings(
+        addresses,
+        ports,
+        whole(json, "wavelengthNm", 1560, 400, 2500),
+        whole(json, "averagingMillis", 10, 1, 10_000),
+        timeoutMillis);
   }
 
   private static List<Integer> channels(double[] numbers) {
     Set<Double> seen = new HashSet<>();
     for (double channel : numbers) {
       require(
-          channel == Math.rint(channel) && channel >= 0 && channel <= HIGHEST_CHANNEL,
+          channel == Math.rint(channel) && channel >= 0 && channel <= Q8.HIGHEST_CHANNEL,
           "'channels' takes whole numbers from 0 to "
-              + HIGHEST_CHANNEL
+              + Q8.HIGHEST_CHANNEL
               + ", not "
               + plain(channel));
       require(

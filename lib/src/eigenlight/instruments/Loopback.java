@@ -1,5 +1,7 @@
 package eigenlight.instruments;
 
+import eigenlight.instruments.emulator.Endpoint;
+import eigenlight.instruments.link.Daemon;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,7 +23,7 @@ public final class Loopback implements Endpoint {
 
   @Override
   public String address() {
-    return TcpTransport.SCHEME + HOST + ":" + server.getLocalPort();
+    return "tcp://" + HOST + ":" + server.getLocalPort();
   }
 
   @Override

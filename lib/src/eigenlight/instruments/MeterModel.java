@@ -1,48 +1,33 @@
 package eigenlight.instruments;
 
-import eigenlight.chip.Chip;
-import java.util.List;
-
-/** The two SCPI dialects. Ports count from 1, as they do on the instruments. */
+/** The meters that a {@link VirtualBench} can serve. It starts as many as the chip's ports need. */
 public enum MeterModel {
-  /** One four-port Keysight N7744 or N7745. */
-  N774X(Chip.PORTS),
-  /** Four Thorlabs PM101 or PM103. */
-  PM101(1);
+  /** A Keysight N7744, with four ports. */
+  N774X("Keysight Technologies,N7744C", 4, 1),
+  /** A Keysight N7745, with eight ports. */
+  N7745("Keysight Technologies,N7745C", 8, 1),
+  /** An 8164 mainframe, with a dual sensor in each of four slots. */
+  HP816X("Agilent Technologies,8164B", 4, 2),
+  /** A Thorlabs PM101, with one port. */
+  PM101("Thorlabs,PM101", 1, 1),
+  /** A Thorlabs PM103, with one port and a peak mode. */
+  PM103("Thorlabs,PM103", 1, 1);
 
-  final int ports;
+  final String identity;
+  final int slots;
+  final int channelsPerSlot;
 
-  MeterModel(int ports) {
-    this.ports = ports;
+  MeterModel(String identity, int slots, int channelsPerSlot) {
+    this.identity = identity;
+    this.slots = slots;
+    this.channelsPerSlot = channelsPerSlot;
   }
 
-  /** How many such meters watch the chip. */
-  int count() {
-    return Chip.PORTS / ports;
+  int ports() {
+    return slots * channelsPerSlot;
   }
 
-  List<String> setUp(int port, int wavelengthNm, int averagingMillis) {
-    String sense = ":SENS" + port + ":POW:";
-    return switch (this) {
-      case N774X ->
-          List.of(
-              // A free-running port would answer with a value from before the heaters changed.
-              ":INIT" + port + ":CONT 0",
-              sense + "UNIT 1",
-              sense + "WAV " + wavelengthNm + "NM",
-              sense + "ATIME " + averagingMillis + " MS",
-              sense + "RANGE:AUTO 1");
-      case PM101 ->
-          List.of(
-              "SENS:POW:UNIT W",
-              "SENS:CORR:WAV " + wavelengthNm,
-              "SENS:AVER " + averagingMillis,
-              "SENS:POW:RANG:AUTO 1");
-    };
-  }
-
-  /** The query that starts a new measurement and returns it. */
-  String measure(int port) {
-    return this == N774X ? ":READ" + port + ":POW?" : "MEAS:POW?";
+  boolean isSerial() {
+    return this == PM101 || this == PM103;
   }
 }

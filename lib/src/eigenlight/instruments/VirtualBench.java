@@ -1,8 +1,19 @@
 package eigenlight.instruments;
 
 import eigenlight.chip.Chip;
+import eigenlight.instruments.emulator.Emulator;
+import eigenlight.instruments.emulator.Endpoint;
+import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.emulator.Faults;
+import eigenlight.instruments.emulator.MeterEmulator;
+import eigenlight.instruments.emulator.ModuleModel;
+import eigenlight.instruments.emulator.QontrolEmulator;
+import eigenlight.instruments.link.Daemon;
+import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
+import eigenlight.io.JsonObject;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,13 +23,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated chip behind the real instruments' protocols. It serves until it is closed. */
 public final class VirtualBench implements AutoCloseable {
   private final Chip chip;
   private final Faults faults = new Faults();
-  private final QontrolEmulator driver = new QontrolEmulator(faults, this::record);
+  private final MeterModel meters;
+  private final QontrolEmulator driver;
 
   /** The driver's, then each meter's. */
   private final List<Endpoint> endpoints = new ArrayList<>();
@@ -32,22 +46,39 @@ public final class VirtualBench implements AutoCloseable {
   private double[] watts = {};
   private long readings;
 
-  private VirtualBench(Chip chip) {
+  private VirtualBench(Chip chip, MeterModel meters, List<ModuleModel> modules) {
     this.chip = chip;
+    this.meters = meters;
+    driver = new QontrolEmulator(modules, faults, this::record);
   }
 
   /**
-   * Starts the instruments. The N774x is on a loopback port, and the others on what {@code serial}
-   * makes: {@code PseudoTerminal::new}, or {@code Loopback::new} to do without pty4j.
+   * Starts as many Q8iv modules and meters as the chip needs. Keysight's meters are on loopback
+   * ports, and the others on what {@code serial} makes: {@code PseudoTerminal::new}, or {@code
+   * Loopback::new} to do without pty4j.
    */
   public static VirtualBench start(Chip chip, MeterModel meters, Endpoint.Factory serial) {
-    VirtualBench bench = new VirtualBench(chip);
+    return start(chip, meters, serial, List.of(ModuleModel.Q8IV));
+  }
+
+  /** As the shorter {@code start}, with these models of module in turn along the chain. */
+  public static VirtualBench start(
+      Chip chip, MeterModel meters, Endpoint.Factory serial, List<ModuleModel> modules) {
+    InputException.require(!modules.isEmpty(), "the chain needs a model of module");
+    VirtualBench bench = new VirtualBench(chip, meters, modules);
     try {
       bench.serve(serial.open(), bench.driver);
-      for (int number = 0; number < meters.count(); number++) {
+      for (int number = 0; number * meters.ports() < Chip.PORTS; number++) {
         bench.serve(
-            meters == MeterModel.N774X ? new Loopback() : serial.open(),
-            new MeterEmulator(meters, number, bench::light, bench.faults, bench::record));
+            meters.isSerial() ? serial.open() : new Loopback(),
+            new MeterEmulator(
+                meters.identity,
+                meters.slots,
+                meters.channelsPerSlot,
+                number,
+                bench::light,
+                bench.faults,
+                bench::record));
       }
     } catch (IOException e) {
       bench.close();
@@ -61,20 +92,75 @@ public final class VirtualBench implements AutoCloseable {
     Daemon.start("emulator at " + endpoint.address(), () -> endpoint.serve(instrument));
   }
 
-  /** Writes the bench file that {@link Bench#open} needs. */
+  /**
+   * Writes the bench file that {@link Bench#open} needs. It replaces only an emulator's own file: a
+   * later run would take a real bench's file, once replaced, for the real bench.
+   */
   public void save(Path file) {
+    AtomicFile.checkWritable(file);
+    if (Files.exists(file)) {
+      InputException.require(
+          isEmulatorsOwn(file),
+          file + " was not written by the emulator, or has been edited; save to another file");
+      try {
+        // Its addresses ended with its emulator, so no copy of it is worth keeping.
+        Files.delete(file);
+      } catch (IOException e) {
+        throw InputException.of("cannot write " + file, e);
+      }
+    }
     BenchFile.FORMAT.write(file, benchFile());
   }
 
+  public void save(String file) {
+    save(Path.of(file));
+  }
+
   Map<String, Object> benchFile() {
-    List<String> addresses = endpoints.stream().map(Endpoint::address).toList();
+    List<String> addresses = endpoints.stream().skip(1).map(Endpoint::address).toList();
     Map<String, Object> keys = new LinkedHashMap<>();
-    keys.put("name", chip.name());
-    keys.put("driver", addresses.get(0));
-    keys.put("meters", addresses.subList(1, addresses.size()));
-    keys.put("maxVolts", Math.min(chip.maxVolts(), BenchFile.CEILING_VOLTS));
+    keys.put("name", BuiltInInstruments.simulated(chip.name()));
+    keys.put("driver", endpoints.get(0).address());
+    keys.put("meters", addresses);
+    if (meters.channelsPerSlot > 1) {
+      int outputs = Chip.PORTS;
+      keys.put(
+          "meters",
+          IntStream.range(0, outputs).mapToObj(o -> addresses.get(o / meters.ports())).toList());
+      keys.put("ports", dualSensorPorts(outputs));
+    }
+    if (chip.maxVolts() < BenchFile.RATING_VOLTS) {
+      keys.put("maxVolts", chip.maxVolts());
+    }
     keys.put("settleMillis", 0);
     return keys;
+  }
+
+  // 1.1, 1.2, 2.1 and so on, through each mainframe.
+  private static double[] dualSensorPorts(int outputs) {
+    return IntStream.range(0, outputs)
+        .map(output -> output % MeterModel.HP816X.ports())
+        .mapToDouble(port -> (10 * (port / 2 + 1) + port % 2 + 1) / 10.0)
+        .toArray();
+  }
+
+  private boolean isEmulatorsOwn(Path file) {
+    try {
+      return BenchFile.FORMAT.read(file, this::isEmulatorsOwn);
+    } catch (InputException otherKeysOrNoBenchFile) {
+      return false;
+    }
+  }
+
+  private boolean isEmulatorsOwn(JsonObject json) {
+    double[] ports = json.has("ports") ? json.numbers("ports") : new double[0];
+    return json.has("format")
+        && json.text("name").contains(BuiltInInstruments.SIMULATED)
+        && json.number("settleMillis") == 0
+        && (!json.has("maxVolts") || json.number("maxVolts") >= chip.maxVolts())
+        && Arrays.equals(ports, dualSensorPorts(ports.length))
+        && Stream.concat(Stream.of(json.text("driver")), json.texts("meters").stream())
+            .allMatch(address -> address.matches("tcp://127.0.0.1:\\d+|.*/eigenlight\\d+/tty"));
   }
 
   /** Starts a fault now. */
@@ -125,6 +211,9 @@ public final class VirtualBench implements AutoCloseable {
   }
 
   private synchronized double light(int port) {
+    if (port >= Chip.PORTS) {
+      return 0;
+    }
     double[] volts = driver.volts();
     if (!unread.get(port) || !Arrays.equals(volts, readAt)) {
       readings++;
@@ -137,7 +226,7 @@ public final class VirtualBench implements AutoCloseable {
       readAt = driver.volts();
       // The chip's model ends at its limit, though another client may drive beyond it.
       watts = chip.read(Arrays.stream(readAt).map(v -> Math.min(v, chip.maxVolts())).toArray());
-      unread.set(0, Chip.PORTS);
+      unread.set(0, watts.length);
     }
     unread.clear(port);
     return watts[port];

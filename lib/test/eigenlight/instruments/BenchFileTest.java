@@ -4,10 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.instruments.qontrol.ChainSettings;
+import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -31,8 +34,21 @@ class BenchFileTest {
   void exampleSpellsOutTheDefaults() throws IOException {
     BenchFile example = BenchFile.read(Path.of("data", "bench.json"));
     assertEquals(example, read("PORTS, \"name\": \"" + example.name() + "\""));
-    assertEquals(3.3, example.maxVolts());
-    assertEquals(8, example.maxMilliamps());
+    assertEquals(3.3, example.chain().maxVolts());
+    assertEquals(8, example.chain().maxMilliamps());
+  }
+
+  @Test
+  void releasedFileOpensWhole() {
+    List<Integer> channels = IntStream.range(0, 53).boxed().toList();
+    assertEquals(
+        new BenchFile(
+            "wafer 3, die 12",
+            new ChainSettings("/dev/ttyUSB0", channels, 3.3, 8, 1, 1000),
+            new MeterSettings(List.of("tcp://127.0.0.1:5025"), List.of(), 1560, 10, 1000),
+            20,
+            60_000),
+        BenchFile.read(Path.of("lib/test/released/bench.json")));
   }
 
   @ParameterizedTest
@@ -53,7 +69,15 @@ class BenchFileTest {
           PORTS, "channels": [0..51, -1]                   | not -1
           PORTS, "channels": [0..51, 52.5]                 | not 52.5
           "meters": ["COM4"]                               | 'driver' is missing
-          "driver": "COM3", "meters": ["COM4", "COM5"]     | not 2
+          "driver": "COM3", "meters": []                   | not 0
+          "driver": "COM3", "meters": ["COM4", "COM5"], "ports": [1, 2, 1, 2] | not 2
+          "driver": "COM3", "meters": ["COM4", "COM4"]     | two instruments
+          PORTS, "ports": [1, 2]                           | has 2 numbers, not 4
+          PORTS, "ports": [0, 1, 2, 3]                     | from 1 up
+          PORTS, "ports": [1, 2, 3, 3.3]                   | not 3.3
+          PORTS, "ports": [1, 2, 3, 3.1]                   | port 3 of tcp://127.0.0.1:5025 to two
+          "driver": "COM3", "meters": ["/dev/usbtmc0"]     | for its USB port use --bridge
+          "driver": "COM3", "meters": ["USB0::0x1313::0x8076::M1::INSTR"] | use --bridge
           "driver": "COM3", "meters": ["COM3"]             | two instruments
           "driver": "ttyUSB0", "meters": ["COM4"]          | 'ttyUSB0' is not an address
           "driver": "COM3", "meters": ["tcp://meter"]      | 'tcp://meter' is not an address

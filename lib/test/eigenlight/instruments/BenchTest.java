@@ -2,7 +2,6 @@ package eigenlight.instruments;
 
 import static eigenlight.instruments.Rig.assertFails;
 import static eigenlight.instruments.Rig.assertReads;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -10,15 +9,16 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.chip.Chip;
+import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.io.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -52,9 +52,7 @@ class BenchTest {
     try (Rig rig = new Rig(folder, MeterModel.N774X);
         Chip chip = rig.open(Map.of("idleMillis", 100))) {
       assertReads(chip, 1);
-      while (Arrays.stream(rig.bench.volts()).anyMatch(volts -> volts != 0)) {
-        Thread.sleep(20);
-      }
+      Rig.await(() -> Arrays.stream(rig.bench.volts()).allMatch(volts -> volts == 0));
       assertReads(chip, 1);
       assertEquals(2, rig.bench.readings());
     }
@@ -68,7 +66,7 @@ class BenchTest {
       assertEquals(0, rig.bench.peakVolts());
       for (int channel = 0; channel < 56; channel++) {
         int zeroed = opening.indexOf(vector("v", channel, "0.0000"));
-        for (String[] limit : new String[][] {{"vmax", "3.3000"}, {"imax", "8.0000"}}) {
+        for (String[] limit : new String[][] {{"vmax", "3.4020"}, {"imax", "8.0000"}}) {
           int written = opening.indexOf(vector(limit[0], channel, limit[1]));
           assertTrue(zeroed >= 0 && written > zeroed, limit[0] + channel);
           assertTrue(opening.indexOf(limit[0] + channel + "?") > written, limit[0] + channel);
@@ -97,28 +95,6 @@ class BenchTest {
       volts[52] = 2.5;
       assertArrayEquals(Rig.expectedWatts(volts), chip.read(volts), 1e-11);
       assertTrue(rig.bench.peakVolts() <= 2.5);
-    }
-  }
-
-  @Test
-  void sendsOneVectorForEachChangedModuleInAnyLocale() {
-    Locale usual = Locale.getDefault();
-    Locale.setDefault(Locale.forLanguageTag("tr-TR-u-nu-arab"));
-    try (Rig rig = new Rig(folder, MeterModel.N774X);
-        Chip chip = rig.open()) {
-      double[] volts = new double[Chip.HEATERS];
-      chip.read(volts);
-      assertTrue(
-          rig.commands.containsAll(
-              List.of(":INIT1:CONT 0", ":SENS4:POW:WAV 1560NM", ":SENS2:POW:UNIT 1", "imax55?")));
-      rig.sent.setLength(0);
-      volts[11] = 2.11;
-      chip.read(volts);
-      byte[] frame =
-          HexFormat.of().parseHex("82000000080008" + "0000".repeat(3) + "2D03" + "0000".repeat(4));
-      assertEquals(new String(frame, ISO_8859_1) + "v1?\nnupall?\n", rig.sent.toString());
-    } finally {
-      Locale.setDefault(usual);
     }
   }
 
@@ -176,7 +152,7 @@ class BenchTest {
       Files.writeString(
           rig.file,
           "{\"driver\": \"%s\", \"meters\": [\"%s\"]}"
-              .formatted(full.driver(), full.meters().get(0)));
+              .formatted(full.chain().address(), full.meters().addresses().get(0)));
       try (Chip chip = rig.open()) {
         assertEquals("simulated chip on Q8iv-0001", chip.name());
         assertReads(chip, 1);
@@ -191,6 +167,57 @@ class BenchTest {
       assertReads(chip, 1);
       assertFails(rig::open, "another program is using it");
       assertReads(chip, 1);
+    }
+  }
+
+  @Test
+  void portThatAnotherProcessHoldsWithoutALockIsRefused() throws Exception {
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      String port = BenchFile.read(rig.file).chain().address();
+      Process forgotten =
+          new ProcessBuilder("sh", "-c", "exec 3<>\"$0\"; echo open; read line", port).start();
+      try {
+        assertEquals("open", forgotten.inputReader().readLine());
+        assertFails(rig::open, "another program is using it (process " + forgotten.pid());
+        assertEquals(List.of(), rig.commands);
+      } finally {
+        forgotten.destroyForcibly().waitFor();
+      }
+      try (Chip chip = rig.open()) {
+        assertReads(chip, 1);
+      }
+    }
+  }
+
+  // A twin of the released version drives heaters right up to the bench file's 3.3 V.
+  @Test
+  void soundModulesThatReadHighAreDrivenToTheFullLimit() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      rig.bench.inject(Fault.ZERO_OFFSET);
+      rig.bench.inject(Fault.HIGH_READBACK);
+      try (Chip chip = rig.open(Map.of("maxVolts", 3.3, "readBack", 53))) {
+        assertEquals(3.3, chip.maxVolts());
+        for (double level : new double[] {3.3, 0.05, 0, 1}) {
+          double[] volts = new double[Chip.HEATERS];
+          Arrays.fill(volts, level);
+          assertArrayEquals(Rig.expectedWatts(volts), chip.read(volts), 1e-11);
+        }
+      }
+      assertTrue(rig.bench.peakVolts() <= 3.3);
+      rig.assertHeatersOff();
+    }
+  }
+
+  @Test
+  void eachModuleIsScaledByItsOwnFullScale() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X, ModuleModel.values());
+        Chip chip = rig.open(Map.of("maxMilliamps", 5))) {
+      double[] volts = new SplittableRandom(1).doubles(53, 0.5, 2).toArray();
+      chip.read(volts);
+      assertArrayEquals(volts, rig.bench.volts(), 24.0 / 65535);
+      // On this Q8a, a limit encoded with the Q8iv's scale would be 21 mA, and would not trip.
+      volts[10] = 2.3;
+      assertFails(() -> chip.read(volts), "over-current (E02:02) on channel 10");
     }
   }
 
@@ -210,15 +237,6 @@ class BenchTest {
       rig.tamper = reply -> reply.replace("Q8iv", "M2");
       assertFails(rig::open, "M2-0001", "No output was changed");
       assertFalse(rig.commands.stream().anyMatch(command -> command.contains("=")));
-    }
-  }
-
-  @Test
-  void refusedWavelengthIsAnError() {
-    try (Rig rig = new Rig(folder, MeterModel.PM101)) {
-      assertFails(() -> rig.open(Map.of("wavelengthNm", 600)), "Data out of range");
-      rig.tamper = reply -> reply.replace("1.560000e+03", "1.310000e+03");
-      assertFails(() -> rig.open(Map.of()), "stays at 1310.0 nm");
     }
   }
 }

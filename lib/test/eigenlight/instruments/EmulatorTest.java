@@ -1,24 +1,24 @@
 package eigenlight.instruments;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import eigenlight.Scripts;
-import eigenlight.chip.Chip;
-import eigenlight.chip.VirtualChip;
-import eigenlight.instruments.Q8iv.Setting;
-import java.io.BufferedReader;
+import eigenlight.instruments.emulator.Emulator;
+import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.emulator.Faults;
+import eigenlight.instruments.emulator.MeterEmulator;
+import eigenlight.instruments.emulator.ModuleModel;
+import eigenlight.instruments.emulator.QontrolEmulator;
+import eigenlight.instruments.qontrol.Q8;
+import eigenlight.instruments.qontrol.Setting;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,20 +28,30 @@ import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Scale;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The emulators against the instruments' documented traffic. A bar stands for a line feed. */
 class EmulatorTest {
-  private static QontrolEmulator chain() {
-    return new QontrolEmulator(new Faults(), command -> {});
+  private final Faults faults = new Faults();
+
+  private QontrolEmulator chain() {
+    return chain(ModuleModel.Q8IV);
   }
 
-  private static MeterEmulator meter(MeterModel model) {
+  private QontrolEmulator chain(ModuleModel... models) {
+    return new QontrolEmulator(List.of(models), faults, command -> {});
+  }
+
+  private MeterEmulator meter(MeterModel model) {
     return new MeterEmulator(
-        model, 0, port -> 1.335556e-6 * (port + 1), new Faults(), command -> {});
+        model.identity,
+        model.slots,
+        model.channelsPerSlot,
+        0,
+        port -> 1.335556e-6 * (port + 1),
+        faults,
+        command -> {});
   }
 
   private static String talk(Emulator emulator, byte[] input) throws IOException {
@@ -104,9 +114,51 @@ class EmulatorTest {
           N774X => :SENS1:POW:UNIT 1|:INIT1:CONT 0|:READ1:POW?         => +1.33555600E-006
           N774X => :SENS2:POW:UNIT 1|:READ2:POW?|:READ2:POW?           => +0.00000000E+000|+2.67111200E-006
           N774X => :SENS1:POW:WAV 1560NM|:SENS1:POW:WAV?               => +1.56000000E-006
+          N7745 => :SENS8:POW:UNIT 1|:INIT8:CONT 0|:READ8:POW?         => +1.06844480E-005
+          N774X => :READ5:POW?|SYST:ERR?                               => -114,"Header suffix out of range"
+          HP816X => :SENS2:CHAN2:POW:UNIT 1|:FETC2:CHAN2:POW?          => +0.00000000E+000
+          PM101 => SENS:FREQ:MODE CW|SYST:ERR?                         => -113,"Undefined header"
           N774X => :SENS1:POW:WAV 1560|SYST:ERR?                       => -222,"Data out of range"
           """)
   void metersAnswerScpi(MeterModel model, String commands, String replies) throws IOException {
+    assertEquals(replies.replace('|', '\n') + "\n", talk(meter(model), commands));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          ZERO_OFFSET   => v28?|v27?                   => +0.2010 V|+0.0000 V
+          HIGH_READBACK => v3=5|v3?                    => OK|+5.1164 V
+          HIGH_READBACK => vmax3=3.3|v3=3.3|v3?        => OK|OK|+0.0000 V|E01:03
+          """)
+  void chainMeasuresAsRealModulesHave(Fault fault, String commands, String replies)
+      throws IOException {
+    faults.add(fault);
+    assertEquals(replies.replace('|', '\n') + "\n", talk(chain(), commands));
+  }
+
+  @Test
+  void wordIsAFractionOfItsOwnModulesFullScale() throws IOException {
+    QontrolEmulator chain = chain(ModuleModel.Q8A, ModuleModel.Q8B);
+    assertEquals("Q8b-0002\n+100.0000 mA\n+83.3333 mA\n", talk(chain, "id8?|ifull?|ifull8?"));
+    talk(chain, HexFormat.ofDelimiter(" ").parseHex("81 03 00 00 00 55 55"));
+    assertEquals("+33.3333 mA\n", talk(chain, "imax0?"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          PM101 => RELATIVE_MODE => SENS:POW:UNIT W|MEAS:POW?|SENS:POW:REF:STAT 0|MEAS:POW? => 3.35556000e-07|1.33555600e-06
+          N774X => RELATIVE_MODE => :INIT1:CONT 0|:SENS1:POW:UNIT 1|:READ1:POW?             => +1.25662103E+000
+          PM103 => PEAK_MODE     => SENS:POW:UNIT W|MEAS:POW?|SENS:FREQ:MODE CW|MEAS:POW?   => 1.33555600e-06
+          """)
+  void meterStaysInTheModeThatItWasLeftIn(
+      MeterModel model, Fault mode, String commands, String replies) throws IOException {
+    faults.add(mode);
     assertEquals(replies.replace('|', '\n') + "\n", talk(meter(model), commands));
   }
 
@@ -123,9 +175,9 @@ class EmulatorTest {
       @ForAll @DoubleRange(max = 5) @Scale(6) double volts, @ForAll @IntRange(max = 52) int channel)
       throws IOException {
     int[] words = new int[56];
-    words[channel] = Setting.V.word(volts);
+    words[channel] = ModuleModel.Q8IV.fullScale().word(Setting.V, volts);
     QontrolEmulator chain = chain();
-    assertEquals("OK\n", talk(chain, Q8iv.vector(Setting.V, channel / 8, words)));
+    assertEquals("OK\n", talk(chain, Q8.vector(Setting.V, channel / 8, words)));
     double shortfall = volts - chain.volts()[channel];
     assertTrue(shortfall > -1e-12 && shortfall < 184e-6);
     assertEquals(chain.volts()[channel], Arrays.stream(chain.volts()).sum());
@@ -137,48 +189,5 @@ class EmulatorTest {
       talk(emulator, noise);
       assertFalse(talk(emulator, "id?|*IDN?").isEmpty());
     }
-  }
-
-  @Test
-  @Timeout(120)
-  void scriptServesTheSeededChipUntilStopped(@TempDir Path folder) throws Exception {
-    Path file = folder.resolve("a bench.json");
-    Process emulator =
-        Scripts.command(
-                folder,
-                "emulate",
-                "--save",
-                file.toString(),
-                "--chip-seed",
-                "7",
-                "--meters",
-                "pm101",
-                "--fault",
-                "saturated-meter=3",
-                "--fault",
-                "split-replies")
-            .start();
-    try (BufferedReader output = emulator.inputReader()) {
-      assertTrue(output.readLine().startsWith("Serving simulated chip 7"));
-      Chip direct = VirtualChip.of(7);
-      double[] volts = Arrays.stream(Rig.volts(1)).map(v -> v > 2 ? 2.11 : 0).toArray();
-      for (int client = 0; client < 2; client++) {
-        try (Chip chip = Bench.open(file)) {
-          assertEquals(direct.name(), chip.name());
-          assertArrayEquals(direct.read(volts), chip.read(volts), 1e-10);
-        }
-      }
-      Rig.assertFails(() -> Bench.open(file).read(volts), "overrange");
-      emulator.toHandle().destroy();
-      assertTrue(output.lines().anyMatch(line -> line.endsWith("2.11 V. Heaters left on: 0.")));
-      assertFalse(Files.exists(Path.of(BenchFile.read(file).driver()).getParent()));
-    } finally {
-      emulator.destroyForcibly();
-    }
-  }
-
-  @Test
-  void scriptListsTheFaultsForAnUnknownOne(@TempDir Path folder) {
-    Scripts.run(folder, "emulate", "--fault", "fire").assertRefused("over-current");
   }
 }

@@ -7,8 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.pty4j.PtyProcessBuilder;
 import eigenlight.Scripts;
 import eigenlight.chip.Chip;
+import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.link.Link;
 import java.io.BufferedReader;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -21,10 +24,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** However another process ends, the heaters that it drove end at 0 V. */
-@Timeout(120)
+@Timeout(60)
 class ExitTest {
-  private static final String HEATED = "heaters are on";
-  private static final int CTRL_C = 3;
+  static final String HEATED = "heaters are on";
+  static final int CTRL_C = 3;
 
   @TempDir Path folder;
   private Rig rig;
@@ -35,7 +38,7 @@ class ExitTest {
     private Careless() {}
 
     public static void main(String[] args) {
-      Chip chip = Bench.open(Path.of(args[0]));
+      Chip chip = args[0].endsWith(".json") ? Bench.open(args[0]) : Bench.bridge(args[0]);
       chip.read(Rig.volts(0));
       System.out.println(HEATED);
       switch (args[1]) {
@@ -85,11 +88,12 @@ class ExitTest {
     rig.assertHeatersOff();
   }
 
-  @Test
-  void sigtermAmidReadings() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"TERM, 143", "HUP, 129"})
+  void signalAmidReadings(String signal, int status) throws Exception {
     heat(careless("read").start());
-    child.toHandle().destroy();
-    assertEquals(143, child.waitFor());
+    Rig.signal(signal, List.of(child.toHandle()));
+    assertEquals(status, child.waitFor());
     rig.assertHeatersOff();
   }
 
@@ -131,7 +135,7 @@ class ExitTest {
 
   @Test
   void halfAFrameFromAKilledRunNeverBecomesAVoltage() {
-    try (Link link = Link.open("driver", BenchFile.read(rig.file).driver())) {
+    try (Link link = Link.open("driver", BenchFile.read(rig.file).chain().address())) {
       link.send(new byte[] {'i', 'd', '?', '\n', (byte) 0x82, 0, 0, 0, 0, 0, 8});
       assertEquals("Q8iv-0001", link.readLine(Link.deadline(30_000)));
     }
@@ -142,7 +146,7 @@ class ExitTest {
   }
 
   private ProcessBuilder careless(String ending) {
-    return Scripts.command(folder, Careless.class.getName(), rig.file.toString(), ending);
+    return Rig.java(folder, Careless.class.getName(), rig.file.toString(), ending);
   }
 
   private BufferedReader heat(Process process) {

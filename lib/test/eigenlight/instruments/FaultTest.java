@@ -7,9 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.chip.Chip;
+import eigenlight.instruments.emulator.Fault;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -96,7 +98,7 @@ class FaultTest {
   @ParameterizedTest
   @CsvSource({
     "MISSING_MODULE, module 6",
-    "STUCK_LIMIT, does not keep a limit of 3.3 V on channel 28"
+    "STUCK_LIMIT, does not keep a limit of 3.4 V on channel 28"
   })
   void unsoundChainIsNeverDriven(Fault fault, String cause) {
     try (Rig rig = new Rig(folder, MeterModel.N774X)) {
@@ -122,6 +124,17 @@ class FaultTest {
       assertReads(chip, 1);
       rig.bench.inject(Fault.STUCK_OUTPUT);
       assertFails(() -> chip.read(new double[Chip.HEATERS]), "channel 28", UNSAFE);
+    }
+  }
+
+  @Test
+  void heaterThatAnotherProgramMovesStopsTheRun() {
+    try (Rig rig = new Rig(folder, MeterModel.N774X);
+        Chip chip = rig.open(Map.of("readBack", 53))) {
+      chip.read(new double[Chip.HEATERS]);
+      rig.bench.inject(Fault.OTHER_PROGRAM);
+      assertFails(() -> chip.read(new double[Chip.HEATERS]), "1.000 V on channel 28", SAFE);
+      rig.assertHeatersOff();
     }
   }
 
@@ -191,7 +204,7 @@ class FaultTest {
       rig.commands.clear();
       rig.tamper = reply -> reply.replace("OK", "E15:01");
       assertFails(() -> chip.read(Rig.volts(2)), "serial fault", SAFE);
-      assertEquals(3, Collections.frequency(rig.commands, rig.commands.get(0)));
+      assertEquals(3, Collections.frequency(List.copyOf(rig.commands), rig.commands.get(0)));
     }
   }
 

@@ -5,7 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.Scripts;
 import eigenlight.chip.Chip;
+import eigenlight.instruments.emulator.Endpoint;
+import eigenlight.instruments.emulator.ModuleModel;
+import eigenlight.instruments.link.InstrumentException;
 import eigenlight.instruments.pty.PseudoTerminal;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
@@ -13,11 +17,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.function.Executable;
 
@@ -25,7 +31,7 @@ import org.junit.jupiter.api.function.Executable;
 final class Rig implements AutoCloseable {
   final VirtualBench bench;
   final Path file;
-  final List<String> commands = new CopyOnWriteArrayList<>();
+  final List<String> commands = Collections.synchronizedList(new ArrayList<>());
 
   /** Every byte sent down a serial cable, one character each. */
   @SuppressWarnings("JdkObsolete") // Emulator threads write it.
@@ -35,13 +41,13 @@ final class Rig implements AutoCloseable {
   volatile UnaryOperator<String> tamper = UnaryOperator.identity();
 
   /** A noiseless chip on which every heater moves every port, so any stale value shows. */
-  private static final class Probe implements Chip {
+  record Probe() implements Chip {
     @Override
     public double[] read(double[] volts) {
-      double[] watts = new double[PORTS];
-      for (int port = 0; port < PORTS; port++) {
-        for (int heater = 0; heater < HEATERS; heater++) {
-          watts[port] += 1e-6 * volts[heater] * (1 + (heater * (port + 2)) % 7);
+      double[] watts = new double[Chip.PORTS];
+      for (int port = 0; port < Chip.PORTS; port++) {
+        for (int heater = 0; heater < Chip.HEATERS; heater++) {
+          watts[port] += 1e-6 * volts[heater] * (1 + (heater * (port + 2)) % 7 + port / 7);
         }
       }
       return watts;
@@ -85,7 +91,11 @@ final class Rig implements AutoCloseable {
   }
 
   Rig(Path folder, MeterModel meters) {
-    bench = VirtualBench.start(new Probe(), meters, Tap::new);
+    this(folder, meters, ModuleModel.Q8IV);
+  }
+
+  Rig(Path folder, MeterModel meters, ModuleModel... modules) {
+    bench = VirtualBench.start(new Probe(), meters, Tap::new, List.of(modules));
     bench.trace(commands::add);
     file = folder.resolve("my bench.json");
     bench.save(file);
@@ -124,7 +134,7 @@ final class Rig implements AutoCloseable {
 
   /** For tests that sit through several time-outs. */
   Chip openImpatiently() {
-    return open(Map.of("timeoutMillis", 400));
+    return open(Map.of("timeoutMillis", 250));
   }
 
   /** Voltages far enough from zero that a lost output cannot pass for a set one. */
@@ -146,6 +156,27 @@ final class Rig implements AutoCloseable {
     for (String phrase : phrases) {
       assertTrue(message.contains(phrase), message);
     }
+  }
+
+  /** The test's own time-out ends a wait that is in vain. */
+  static void await(BooleanSupplier condition) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      Thread.sleep(10);
+    }
+  }
+
+  /** A JVM that starts as cheaply as it can, since it has little to compute. */
+  static ProcessBuilder java(Path folder, String mainClass, String... args) {
+    ProcessBuilder process = Scripts.command(folder, mainClass, args);
+    process.command().add(1, "-XX:TieredStopAtLevel=1");
+    return process;
+  }
+
+  /** Sends a signal, such as HUP, to processes that a test started. */
+  static void signal(String name, List<ProcessHandle> processes) {
+    processes.forEach(
+        process ->
+            Scripts.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()), ""));
   }
 
   void assertHeatersOff() {

@@ -2,9 +2,9 @@
 
 package eigenlight.instruments.pty;
 
-import com.fazecast.jSerialComm.SerialPort;
 import com.pty4j.unix.Pty;
-import eigenlight.instruments.Endpoint;
+import eigenlight.instruments.emulator.Endpoint;
+import eigenlight.instruments.link.Link;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -30,9 +30,7 @@ public final class PseudoTerminal implements Endpoint {
     pty = new Pty();
     holdOpen = new FileOutputStream(pty.getSlaveName());
     // Opening it as a serial port turns off the echo, which would send our replies back to us.
-    SerialPort port = SerialPort.getCommPort(pty.getSlaveName());
-    port.openPort(0);
-    port.closePort();
+    Link.open("pseudo-terminal", pty.getSlaveName()).close();
     // Terminal numbers are reused, so an old bench file must not name one directly.
     link = Files.createTempDirectory("eigenlight").resolve("tty");
     Files.createSymbolicLink(link, Path.of(pty.getSlaveName()));

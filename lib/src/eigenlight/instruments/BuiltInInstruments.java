@@ -1,0 +1,81 @@
+package eigenlight.instruments;
+
+import eigenlight.chip.Chip;
+import eigenlight.instruments.link.InstrumentException;
+import eigenlight.instruments.link.Instruments;
+import eigenlight.instruments.qontrol.QontrolChain;
+import eigenlight.instruments.scpi.Meters;
+import org.jspecify.annotations.Nullable;
+
+/** The instruments of a bench file: Qontrol modules drive the chip and SCPI meters watch it. */
+final class BuiltInInstruments implements Instruments {
+  static final String SIMULATED = "simulated";
+
+  private final BenchFile file;
+  private final int heaters;
+  private final QontrolChain chain;
+  private final Meters meters;
+
+  BuiltInInstruments(BenchFile file) {
+    this.file = file;
+    heaters = Chip.HEATERS;
+    chain = new QontrolChain(file.chain());
+    meters = new Meters(file.meters(), Chip.PORTS);
+  }
+
+  static String simulated(String name) {
+    return name.contains(SIMULATED) ? name : SIMULATED + " " + name;
+  }
+
+  // The driver comes first, so that a faulty meter cannot leave a killed run's heaters on.
+  @Override
+  public String connect() {
+    String firstModule = chain.connect().get(0);
+    boolean emulated = meters.connect().stream().anyMatch(meter -> meter.contains(SIMULATED));
+    String name = file.name() == null ? "chip on " + firstModule : file.name();
+    return emulated ? simulated(name) : name;
+  }
+
+  @Override
+  public double[] read(double[] volts) {
+    return chain.whileDriving(volts, this::settleAndMeasure);
+  }
+
+  private double[] settleAndMeasure() {
+    try {
+      Thread.sleep(file.settleMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InstrumentException("the reading was interrupted", e);
+    }
+    return meters.measure();
+  }
+
+  @Override
+  public void zero() {
+    chain.whileDriving(new double[heaters], () -> true);
+  }
+
+  // Takes only the chain's lock, so zeroing never waits for a slow meter or a long settling time.
+  @Override
+  public @Nullable String shutDown() {
+    String danger = chain.shutDown();
+    meters.close();
+    return danger;
+  }
+
+  @Override
+  public String outcome() {
+    return chain.isIdentified() ? ZEROED : "No output was changed";
+  }
+
+  @Override
+  public @Nullable String lateFault() {
+    return chain.alarm();
+  }
+
+  @Override
+  public String toString() {
+    return "driver at " + file.chain().address();
+  }
+}

@@ -1,0 +1,201 @@
+package eigenlight.instruments.bridge;
+
+import eigenlight.chip.Chip;
+import eigenlight.instruments.link.InstrumentException;
+import eigenlight.instruments.link.Instruments;
+import eigenlight.instruments.link.Link;
+import eigenlight.io.InputException;
+import eigenlight.io.Text;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's own program, which sets the heaters and measures the light. Each request is a line of
+ * JSON on its input, and each answer a line on its output. See docs/lab.md.
+ */
+public final class Bridge implements Instruments {
+  // Before its first answer a program must also load its libraries and open its instruments.
+  private static final int START_MILLIS = 20_000;
+  private static final int EXIT_MILLIS = 2000;
+
+  private final String command;
+  private final long timeoutMillis;
+  private volatile boolean stopping;
+
+  private Program program;
+  private boolean hasAnswered;
+  private int unanswered;
+  private boolean overdue;
+
+  private boolean hasControl;
+  private boolean stopped;
+  private @Nullable String danger;
+
+  /** Starts the program, as the system's shell would. */
+  public Bridge(String command, long timeoutMillis) {
+    InputException.require(!command.isBlank(), "the bridge's command is empty");
+    this.command = command;
+    this.timeoutMillis = timeoutMillis;
+    program = new Program(command);
+  }
+
+  @Override
+  public synchronized String connect() {
+    Answer answer = ask(new double[Chip.HEATERS]);
+    answer.requireSet();
+    hasControl = true;
+    double[] watts = answer.watts(Chip.PORTS);
+    // Any linear unit will do, and a dark port may read a little below zero, but not all by so
+    // much.
+    if (Arrays.stream(watts).sum() <= -watts.length) {
+      throw new InstrumentException(
+          "the bridge's powers are negative, as if in dBm; it must answer in a linear unit");
+    }
+    return oneLine(Objects.requireNonNullElse(answer.name(), "chip behind " + command));
+  }
+
+  @Override
+  public synchronized double[] read(double[] volts) {
+    return ask(volts).watts(Chip.PORTS);
+  }
+
+  @Override
+  public synchronized void zero() {
+    ask(new double[Chip.HEATERS]).requireSet();
+  }
+
+  @Override
+  public synchronized String outcome() {
+    return hasControl ? ZEROED : "No heater was switched on";
+  }
+
+  @Override
+  public @Nullable String shutDown() {
+    stopping = true; // Makes a reading that is waiting for its answer give up the lock.
+    synchronized (this) {
+      if (!stopped) {
+        stopped = true;
+        danger = hasControl ? zeroForGood() : null;
+        program.stop(exitMillis());
+      }
+      return danger;
+    }
+  }
+
+  // A program that has died or hung cannot zero the heaters, but a new copy of it can.
+  private @Nullable String zeroForGood() {
+    if (sendLastRequest() == null) {
+      return null;
+    }
+    program.stop(exitMillis());
+    try {
+      program = new Program(command);
+    } catch (InstrumentException e) {
+      return e.getMessage();
+    }
+    hasAnswered = false;
+    unanswered = 0;
+    overdue = false;
+    return sendLastRequest();
+  }
+
+  /** Returns why the heaters are not known to be at 0 V, or null. */
+  private @Nullable String sendLastRequest() {
+    send(new double[Chip.HEATERS]);
+    program.closeInput();
+    long millis = overdue ? exitMillis() : patienceMillis();
+    long deadline = Link.deadline(millis);
+    try {
+      while (true) {
+        // Answers to earlier requests come first, and stray text must not stop the zeroing.
+        String line = nextLine(deadline, millis);
+        Answer answer = line == null ? null : Answer.parse(line);
+        if (answer != null && --unanswered == 0) {
+          answer.requireSet();
+          return null;
+        }
+      }
+    } catch (InstrumentException e) {
+      return e.getMessage();
+    }
+  }
+
+  private Answer ask(double[] volts) {
+    requireRunning();
+    requireSilence();
+    send(volts);
+    long millis = patienceMillis();
+    long deadline = Link.deadline(millis);
+    String line = null;
+    while (line == null) {
+      requireRunning();
+      line = nextLine(deadline, millis);
+    }
+    Answer answer = Answer.parse(line);
+    if (answer == null) {
+      throw new InstrumentException(
+          "the bridge prints "
+              + Link.quote(line)
+              + " where {\"watts\": [...]} belongs; other text must go to its standard error");
+    }
+    unanswered--;
+    hasAnswered = true;
+    requireSilence();
+    return answer;
+  }
+
+  // A line too many would pass for the next reading's answer.
+  private void requireSilence() {
+    if (program.hasLine()) {
+      String extra = Link.quote(String.valueOf(program.nextLine()));
+      throw new InstrumentException(
+          "the bridge prints " + extra + " unasked; it must print one line for each request");
+    }
+  }
+
+  private void send(double[] volts) {
+    unanswered++;
+    program.send("{\"volts\": " + Arrays.toString(volts) + "}");
+  }
+
+  /** Null after a brief silence. Throws once no line can come in time. */
+  private @Nullable String nextLine(long deadline, long millis) {
+    if (program.isFinished()) {
+      throw new InstrumentException("the bridge " + program.ending() + " before it answered");
+    } else if (deadline - System.nanoTime() < 0) {
+      overdue = true;
+      throw new InstrumentException(
+          "the bridge does not answer within "
+              + Text.brief(millis / 1000.0)
+              + " s: it must flush each line, and --bridge-timeout gives it longer");
+    }
+    return program.nextLine();
+  }
+
+  private void requireRunning() {
+    if (stopping) {
+      throw new InstrumentException("the bench has been closed");
+    } else if (Thread.currentThread().isInterrupted()) {
+      throw new InstrumentException("the reading was interrupted");
+    }
+  }
+
+  private long patienceMillis() {
+    return timeoutMillis + (hasAnswered ? 0 : START_MILLIS);
+  }
+
+  // A program that is sound may need as long to close its instruments as to read them.
+  private long exitMillis() {
+    return overdue ? Math.min(EXIT_MILLIS, timeoutMillis) : Math.max(EXIT_MILLIS, timeoutMillis);
+  }
+
+  static String oneLine(String text) {
+    return text.replaceAll("\\p{Cntrl}+", " ").strip();
+  }
+
+  @Override
+  public String toString() {
+    return "bridge " + command;
+  }
+}

@@ -1,0 +1,12 @@
+package eigenlight.instruments.qontrol;
+
+import eigenlight.instruments.link.InstrumentException;
+
+/** The driver no longer holds what was set. It must be set up again and the reading retaken. */
+final class OutputsLost extends InstrumentException {
+  private static final long serialVersionUID = 1L;
+
+  OutputsLost(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,212 @@
+package eigenlight.instruments;
+
+import static eigenlight.instruments.Rig.assertFails;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.pty4j.PtyProcessBuilder;
+import eigenlight.chip.Chip;
+import eigenlight.instruments.bridge.Bridge;
+import eigenlight.io.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A user's program gives the right numbers or a clear error, and its heaters end at 0 V. */
+@Timeout(60)
+class BridgeTest {
+  private static final String SAFE = "Every heater is at 0 V";
+  @TempDir Path folder;
+
+  private static void assertReads(Chip chip, long seed) {
+    double[] volts = Rig.volts(seed);
+    assertArrayEquals(Arrays.stream(volts, 0, 4).map(v -> v - 0.001).toArray(), chip.read(volts));
+  }
+
+  @Test
+  void templateReadsWithinTheLimitsAndStartsAndEndsAtZero() throws IOException {
+    BridgeProgram program = BridgeProgram.template(folder, "print(end=' '); return powers()");
+    try (Chip chip = Bench.bridge(program.command())) {
+      assertArrayEquals(new double[53], program.history().get(0));
+      for (double bad : new double[] {Math.nextUp(3.3), -0.001, Double.NaN}) {
+        double[] volts = Rig.volts(1);
+        volts[52] = bad;
+        assertThrows(InputException.class, () -> chip.read(volts));
+      }
+      assertThrows(InputException.class, () -> chip.read(new double[52]));
+      assertEquals(1, program.history().size());
+      assertEquals(-0.001, chip.read(new double[53])[0]);
+      for (int seed = 0; seed < 20; seed++) {
+        assertReads(chip, seed);
+      }
+    }
+    assertTrue(program.wasHeatedAndIsOff());
+  }
+
+  @Test
+  void idleHeatersGoToZeroAndTheNextReadingIsRight() throws Exception {
+    BridgeProgram program = BridgeProgram.bare(folder, "pass");
+    Bridge bridge = new Bridge(program.command(), 10_000);
+    try (Chip chip = Bench.connect(bridge, 3.3, 100)) {
+      assertReads(chip, 1);
+      Rig.await(program::wasHeatedAndIsOff);
+      assertReads(chip, 2);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          os._exit(7)                                  | ended with status 7
+          print('Set 53 heaters')                      | prints 'Set 53 heaters'
+          answer = '[1, 2, 3, 4]'                      | prints '[1, 2, 3, 4]'
+          answer = answer + ' ' + answer               | prints '{
+          answer = 'x' * 3_000_000                     | prints 'xxx
+          answer = '{"watts": [1, 2, 3]}'              | 3 powers, and the chip has 4 ports
+          answer = '{"watts": 1}'                      | must be a list of 4 powers
+          answer = '{"watts": [1, NaN, 3, 4]}'         | 'NaN' for port 1
+          answer = '{"watts": [1, 2, -Infinity, 4]}'   | '-Infinity' for port 2
+          answer = '{"watts": [1, 2, 3, 9.9e37]}'      | for port 3
+          answer = '{"watts": [null, 2, 3, 4]}'        | 'null' for port 0
+          answer = '{"error": "the laser is off"}'     | reports: the laser is off
+          """)
+  void faultIsNamedAndTheHeatersAreZeroed(String fault, String cause) throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, fault);
+    try (Chip chip = Bench.bridge(program.command())) {
+      assertFails(() -> chip.read(Rig.volts(1)), cause, SAFE);
+      assertTrue(program.wasHeatedAndIsOff());
+    }
+  }
+
+  @Test
+  void hungProgramIsReplacedToZeroTheHeaters() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "time.sleep(60)");
+    try (Chip chip = Bench.bridge(program.command(), 0.3)) {
+      assertFails(() -> chip.read(Rig.volts(1)), "does not answer within 0.3 s", SAFE);
+      assertTrue(program.wasHeatedAndIsOff());
+    }
+  }
+
+  @Test
+  void secondAnswerIsNeverTakenForTheNextReading() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "answer += '\\n' + answer");
+    try (Chip chip = Bench.bridge(program.command())) {
+      assertFails(
+          () -> {
+            assertReads(chip, 1);
+            assertReads(chip, 2);
+          },
+          "one line for each request");
+      assertTrue(program.wasHeatedAndIsOff());
+    }
+  }
+
+  @Test
+  void programThatCannotZeroGivesTheWarning() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "os._exit(1)");
+    try (Chip chip = Bench.bridge(program.command())) {
+      Files.writeString(program.script(), "for _ in open(0): print('{\"error\": \"no driver\"}')");
+      assertFails(() -> chip.read(Rig.volts(1)), "HEATERS MAY STILL BE ON", "no driver");
+    }
+  }
+
+  @Test
+  void meterThatFailsForGoodRaisesNoFalseWarning() throws IOException {
+    String reading = "return 1 / 0 if len(open(sys.argv[1]).readlines()) > 1 else powers()";
+    BridgeProgram program = BridgeProgram.template(folder, reading);
+    try (Chip chip = Bench.bridge(program.command())) {
+      assertFails(() -> chip.read(Rig.volts(1)), "ZeroDivisionError", SAFE);
+    }
+  }
+
+  @Test
+  void programForAnotherChipOrNoProgramIsRefusedOnOpening() throws IOException {
+    assertFails(
+        () -> Bench.bridge("'" + folder + "/absent' 2>&-"), "not found", "No heater was switched");
+    assertThrows(InputException.class, () -> Bench.bridge(" "));
+  }
+
+  @Test
+  void interruptedReadingZeroesTheHeaters() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "pass");
+    try (Chip chip = Bench.bridge(program.command())) {
+      assertReads(chip, 1);
+      Thread.currentThread().interrupt();
+      assertFails(() -> chip.read(Rig.volts(2)), "interrupted", SAFE);
+      assertTrue(Thread.interrupted());
+      assertTrue(program.wasHeatedAndIsOff());
+    }
+  }
+
+  // Ctrl-C and a closed terminal reach the program too, which must outlive them.
+  @ParameterizedTest
+  @CsvSource({
+    "bare, CTRL_C, 130",
+    "bare, HUP, 129",
+    "bare, TERM, 143",
+    "template, KILL, 137",
+    "bare, throw, 1"
+  })
+  void everyEndOfTheProcessLeavesZeroVolts(String kind, String ending, int status)
+      throws Exception {
+    BridgeProgram program =
+        kind.equals("bare")
+            ? BridgeProgram.bare(folder, "time.sleep(0.02)")
+            : BridgeProgram.template(folder, "time.sleep(0.02); return powers()");
+    ProcessBuilder careless =
+        Rig.java(folder, ExitTest.Careless.class.getName(), program.command(), ending);
+    String[] words = careless.command().toArray(String[]::new);
+    Process java =
+        ending.equals("CTRL_C")
+            ? new PtyProcessBuilder(words).setEnvironment(System.getenv()).start()
+            : careless.start();
+    try {
+      assertTrue(java.inputReader().lines().anyMatch(ExitTest.HEATED::equals));
+      switch (ending) {
+        case "CTRL_C" -> java.getOutputStream().write(ExitTest.CTRL_C);
+        case "HUP" ->
+            Rig.signal(
+                ending, Stream.concat(java.descendants(), Stream.of(java.toHandle())).toList());
+        case "throw" -> {}
+        default -> Rig.signal(ending, List.of(java.toHandle()));
+      }
+      assertEquals(status, java.waitFor());
+      if (ending.equals("KILL")) {
+        Rig.await(program::wasHeatedAndIsOff);
+      }
+      assertTrue(program.wasHeatedAndIsOff());
+      // A second copy would have been needed only if the signal had killed the first.
+      assertEquals(1, program.starts());
+    } finally {
+      java.destroyForcibly();
+    }
+  }
+
+  @Test
+  void commandIsReadAsAtAShellsPrompt() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "assert os.environ['DAQ'] == 'Dev 1'");
+    try (Chip chip = Bench.bridge("cd '" + folder + "' && DAQ='Dev 1' " + program.command())) {
+      assertReads(chip, 1);
+    }
+    assertTrue(program.wasHeatedAndIsOff());
+  }
+
+  @Test
+  void powersInDecibelsAreRefusedOnOpening() throws IOException {
+    BridgeProgram program = BridgeProgram.template(folder, "return [-31.5, 2, -18, -60]");
+    assertFails(() -> Bench.bridge(program.command()), "dBm", SAFE);
+  }
+}
