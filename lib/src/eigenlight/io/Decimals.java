@@ -75,7 +75,8 @@ final class Decimals {
       char c = text.charAt(i);
       marks += c == '.' || c == ',' ? 1 : c == ' ' || c == '\'' || c == '\u202F' ? 2 : 0;
     }
-    return marks > 1 && GROUPED.matcher(text).matches();
+    // The limit keeps the pattern's recursion shallow.
+    return marks > 1 && text.length() < 100 && GROUPED.matcher(text).matches();
   }
 
   // By hand, as a pattern would take most of the time on a large file.

@@ -51,14 +51,17 @@ public record JsonFormat(String name, int version) {
     }
   }
 
-  /** Writes atomically. Values are numbers, text, booleans, arrays, lists or maps of those. */
+  /**
+   * Writes by the rule of {@link Keeping}. Values are numbers, text, booleans, arrays, lists or
+   * maps of those.
+   */
   public void write(Path file, Map<String, Object> body) {
     Map<String, Object> all = new LinkedHashMap<>();
     all.put("format", name);
     all.put("version", version);
     all.putAll(body);
     try {
-      AtomicFile.write(file, JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(all) + "\n");
+      Keeping.write(file, JSON.std.with(JSON.Feature.PRETTY_PRINT_OUTPUT).asString(all) + "\n");
     } catch (IOException e) {
       throw InputException.of("cannot write " + file, e);
     }

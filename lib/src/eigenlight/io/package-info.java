@@ -1,13 +1,18 @@
 //SOURCES AtomicFile.java
+//SOURCES Cells.java
 //SOURCES Csv.java
 //SOURCES Decimals.java
 //SOURCES InputException.java
 //SOURCES JsonFormat.java
 //SOURCES JsonObject.java
 //SOURCES Keeping.java
+//SOURCES Lines.java
 //SOURCES Names.java
+//SOURCES NpyLines.java
 //SOURCES NumberRows.java
 //SOURCES Text.java
+//SOURCES TextLines.java
+//SOURCES WorkbookLines.java
 
-/** Atomic writes, versioned JSON and the error type for bad input. */
+/** Rows of numbers, versioned JSON, writes that lose no file, and the error for bad input. */
 package eigenlight.io;

@@ -6,226 +6,290 @@ import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import eigenlight.io.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntBinaryOperator;
-import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one matrix in a file, with any titles and labels, until they become the matrix. */
+/** The rows of one matrix, with any headings and labels: a full square or either triangle. */
 final class Grid {
-  static final int MAX_ORDER = 16;
+  /** Which elements the rows hold. */
+  private enum Shape {
+    SQUARE,
+    LOWER,
+    UPPER,
+    /** The upper triangle, with each row moved to the left margin. */
+    PACKED;
 
-  // Of the largest element: passes single precision, and a last digit at six figures.
-  private static final double ROUNDING = 1e-5;
-  private static final int MAX_TITLE_ROWS = 8;
+    boolean holds(int row, int cell, int order) {
+      return switch (this) {
+        case SQUARE -> cell < order;
+        case LOWER -> cell <= row;
+        case UPPER -> cell >= row && cell < order;
+        case PACKED -> cell < order - row;
+      };
+    }
+  }
 
   private final NumberRows file;
-  private final List<Row> rows = new ArrayList<>();
-  private boolean titled;
-  private int line;
+  private final List<Row> rows;
+  private final int order;
+  private final boolean typed;
+  // The headings, less a corner, and the cell at which each row's numbers begin.
+  private List<String> headings = List.of();
+  private int margin;
+  private boolean labelled;
+  private int width;
+  private Shape shape = Shape.SQUARE;
 
-  Grid(NumberRows file) {
+  /**
+   * @param header the row of words above, if there is one
+   * @param typed whether the rows are from a literal, which has neither headings nor empty cells
+   */
+  Grid(NumberRows file, @Nullable Row header, List<Row> all, boolean typed) {
     this.file = file;
-  }
-
-  void add(Row row) {
-    rows.add(row);
-    if (rows.size() > MAX_ORDER + MAX_TITLE_ROWS || row.cells().size() > 4 * MAX_ORDER) {
-      throw file.error(
-          rows.get(0).line(),
-          "this matrix is larger than order "
-              + MAX_ORDER
-              + ", or blank lines between matrices are missing");
+    this.typed = typed;
+    margin = Integer.MAX_VALUE;
+    for (Row row : all) {
+      margin = Math.min(margin, row.start());
     }
-  }
-
-  boolean isEmpty() {
-    return rows.isEmpty();
-  }
-
-  /** Whether a matrix has begun and has fewer rows than columns, allowing for labels. */
-  boolean isShort() {
-    return !rows.isEmpty() && rows.size() < width(rows.get(rows.size() - 1)) - (titled ? 1 : 0);
-  }
-
-  /** Whether the rows so far are too few and each stood alone, as in a double-spaced file. */
-  boolean isDoubleSpaced() {
-    for (int i = 1; i < rows.size(); i++) {
-      if (rows.get(i).line() <= rows.get(i - 1).line() + 1) {
-        return false;
-      }
-    }
-    return isShort();
-  }
-
-  /** Forgets the rows so far if each began with a word and none could be a matrix's. */
-  void dropTitles() {
+    boolean numbered = !typed && isNumberedHeader(all);
+    rows = numbered ? all.subList(1, all.size()) : all;
+    order = rows.size();
+    Row top = numbered ? all.get(0) : header;
     for (Row row : rows) {
-      if (row.numbers().get(0) != null || (width(row) > 1 && flaw(row) == null)) {
-        return;
+      width = Math.max(width, row.cells().size() - margin);
+    }
+    labelled = !typed && (rows.get(0).isWord(margin) || (top != null && isIndexed(top)));
+    if (labelled) {
+      margin++;
+      width--;
+    }
+    if (top != null) {
+      headings = top.cells().subList(top.start(), top.cells().size());
+      boolean corner = labelled && top.start() < margin && top.delimiter() != ' ';
+      if (labelled && headings.size() == width + 1 && (corner || Headings.isId(headings.get(0)))) {
+        headings = headings.subList(1, headings.size());
       }
     }
-    rows.clear();
+    int fewest = faults(shape).size();
+    for (Shape other : Shape.values()) {
+      // At order 2 a row that lost a number would pass for these.
+      boolean doubtful = order < 3 && (typed || other == Shape.PACKED);
+      if (fewest > 0 && !doubtful && faults(other).size() < fewest) {
+        shape = other;
+        fewest = faults(other).size();
+      }
+    }
   }
 
-  /** Notes a header of words, after which a column of counting numbers may label the rows. */
-  void sawHeader() {
-    titled = true;
+  /** Whether more rows must follow. */
+  boolean isShort() {
+    return order < Math.max(2, isTriangle() ? Math.max(width, headings.size()) : width);
   }
 
-  /** The first line of the last matrix that was taken. */
+  boolean isTriangle() {
+    return shape != Shape.SQUARE;
+  }
+
+  /** Whether nothing but the rows themselves says how many there should be. */
+  boolean isOpenEnded() {
+    return isTriangle() && headings.isEmpty();
+  }
+
+  boolean isLabelled() {
+    return labelled;
+  }
+
   int line() {
-    return line;
+    return rows.get(0).line();
   }
 
-  /** Makes the matrix and starts afresh. */
-  SymmetricMatrix take() {
-    Row last = rows.get(rows.size() - 1);
-    int first = 0;
-    while (first < rows.size() - 1 && isTitle(rows.get(first), width(last))) {
-      first++;
-    }
-    // A row that looked like a title was a faulty row of numbers, if the matrix is short of one.
-    List<Row> body =
-        rows.subList(rows.size() - first < Math.max(2, width(last)) ? 0 : first, rows.size());
-    for (Row row : body) {
-      String flaw = flaw(row);
-      if (flaw != null) {
-        throw file.error(row.line(), flaw);
-      }
-    }
-    SymmetricMatrix matrix = square(body);
-    rows.clear();
-    titled = false;
-    return matrix;
-  }
-
-  private SymmetricMatrix square(List<Row> all) {
-    // Data frames number their columns in a first row, and their rows in a first column.
-    Row top = all.get(0);
-    int width = width(all.get(all.size() - 1));
-    boolean header =
-        all.size() > 2
-            && (width(top) == width - 1 || (width(top) == width && all.size() == width + 1))
-            && (start(top) > 0 || value(top, 0) == 0)
-            && counts(width(top), i -> value(top, start(top) + i));
-    List<Row> body = header ? all.subList(1, all.size()) : all;
-    int order = body.size();
-    boolean index =
-        order > 1
-            && width == order + 1
-            && counts(order, i -> value(body.get(i), start(body.get(i))));
-    line = body.get(0).line();
-    for (Row row : body) {
-      // What looked like a label is a faulty number if the other rows have none.
-      if (start(row) > 0 && body.stream().anyMatch(other -> start(other) == 0)) {
-        throw file.error(row.line(), notANumber(row, 0));
-      }
-    }
-    for (Row row : body) {
-      if (width(row) != width(body.get(0))) {
-        throw file.error(
-            row.line(),
-            Text.format(
-                "ragged matrix: this row has %d numbers, and line %d has %d",
-                width(row), line, width(body.get(0))));
-      }
-    }
-    int skip = index && (header || titled) ? 1 : 0;
-    if (width - skip != order) {
-      throw file.error(
-          line,
-          Text.format(
-              "not square: %d rows of %d numbers (a blank line parts matrices)", order, width));
-    }
-    return symmetric(
-        file,
-        order,
-        (i, j) -> value(body.get(i), start(body.get(i)) + skip + j),
-        (i, j) -> body.get(i).line());
-  }
-
-  /** Checks a full square of values, whose lines are known, and averages away rounding. */
-  static SymmetricMatrix symmetric(
-      NumberRows file, int order, SymmetricMatrix.Elements values, IntBinaryOperator lines) {
-    if (order > MAX_ORDER) {
-      throw file.error(lines.applyAsInt(0, 0), "the largest order is " + MAX_ORDER);
-    }
-    double largest = 0;
-    for (int i = 0; i < order * order; i++) {
-      double value = values.at(i / order, i % order);
-      if (!Double.isFinite(value)) {
-        throw file.error(lines.applyAsInt(i / order, i % order), value + " is not finite");
-      }
-      largest = Math.max(largest, Math.abs(value));
-    }
+  SymmetricMatrix matrix(double scale) {
+    checkCells();
+    int[] columns = columns();
+    double[][] values = new double[order][order];
+    int[][] lines = new int[order][order];
     for (int i = 0; i < order; i++) {
-      for (int j = 0; j < i; j++) {
-        if (Math.abs(values.at(i, j) - values.at(j, i)) > ROUNDING * largest) {
-          throw asymmetric(
-              file, Math.max(lines.applyAsInt(i, j), lines.applyAsInt(j, i)), values, i, j);
+      Row row = rows.get(i);
+      Arrays.fill(lines[i], row.line());
+      for (int cell = 0; cell < order; cell++) {
+        if (shape.holds(i, cell, order)) {
+          int j = shape == Shape.PACKED ? i + cell : columns[cell];
+          values[i][j] = scale * file.number(row, margin + cell);
+          if (isTriangle()) {
+            values[j][i] = values[i][j];
+          }
         }
       }
     }
-    return SymmetricMatrix.of(
-        order, (i, j) -> values.at(i, j) + (values.at(j, i) - values.at(i, j)) / 2);
+    return Squares.symmetric(file, values, lines, order % 3 == 0 ? Squares.ROWS_HINT : "");
   }
 
-  private static InputException asymmetric(
-      NumberRows file, int line, SymmetricMatrix.Elements values, int i, int j) {
-    return file.error(
-        line,
-        Text.format(
-            "not symmetric: row %d, column %d is %s, but row %d, column %d is %s",
-            i + 1, j + 1, values.at(i, j), j + 1, i + 1, values.at(j, i)));
-  }
-
-  // Such as "Matrix 1" or "Exported on 3 May", which hold a number but are no row.
-  private static boolean isTitle(Row row, int width) {
-    return flaw(row) != null
-        || (start(row) > 0 && !row.cells().get(0).isEmpty() && width(row) < width);
-  }
-
-  // The first cell after any empty ones and one label.
-  private static int start(Row row) {
-    int at = 0;
-    while (at < row.cells().size() - 1 && row.cells().get(at).isEmpty()) {
-      at++;
+  private void checkCells() {
+    Row first = rows.get(0);
+    boolean even = true;
+    for (Row row : rows) {
+      // What looked like a label is a faulty number if another row has none.
+      if (labelled && first.isWord(margin - 1) && !row.isWord(margin - 1)) {
+        boolean odd = rows.stream().filter(other -> other.isWord(margin - 1)).count() > 1;
+        throw odd ? file.error(row.line(), "this row has no label") : flaw(first, margin - 1);
+      }
+      for (int at = margin; at < row.cells().size(); at++) {
+        if (!row.isNumber(at) && !row.cell(at).isEmpty() && !(isTriangle() && isGap(row, at))) {
+          throw flaw(row, at);
+        }
+      }
+      even &= row.cells().size() == first.cells().size();
     }
-    return row.numbers().get(at) == null ? at + 1 : at;
+    if (order > Squares.MAX_ORDER && width == order) {
+      throw file.error(line(), "the largest order is " + Squares.MAX_ORDER);
+    }
+    if ((even && width != order) || (order == 1 && !typed)) {
+      String size = Text.format("%d rows of %d numbers", order, width);
+      throw file.error(
+          line(),
+          order == width
+              ? "a lone number is no matrix"
+              : "not square: " + size + " (a blank line parts matrices)" + Squares.ROWS_HINT);
+    }
+    for (int[] fault : faults(shape)) {
+      Row row = rows.get(fault[0]);
+      int at = margin + fault[1];
+      if (shape.holds(fault[0], fault[1], order) && at < row.width()) {
+        throw flaw(row, at);
+      }
+      throw file.error(
+          row.line(),
+          Text.format(
+              "ragged matrix: this row has %d numbers, which fits no square or triangle of %d rows",
+              Math.max(0, row.cells().size() - margin), order));
+    }
+    // A 2×2 that lost its first number looks like a triangle that starts with two equal ones.
+    if (shape == Shape.LOWER
+        && order == 2
+        && first.width() == margin + 1
+        && first.cell(margin).equals(rows.get(1).cell(margin))) {
+      throw file.error(line(), "this row may have lost a number; write the matrix in full");
+    }
+    boolean miscounted = !headings.isEmpty() && headings.size() != order;
+    if (isTriangle() && (miscounted || (margin > 0 && !labelled && headings.isEmpty()))) {
+      throw file.error(
+          line(),
+          "this triangle lacks a row or its diagonal: it has "
+              + order
+              + " rows and "
+              + (miscounted ? headings.size() + " headings" : "an empty first column"));
+    }
   }
 
-  private static int width(Row row) {
-    return row.cells().size() - start(row);
-  }
-
-  private static @Nullable String flaw(Row row) {
-    for (int at = start(row); at < row.cells().size(); at++) {
-      if (row.numbers().get(at) == null) {
-        return notANumber(row, at);
+  /** The row and cell of each number that a shape lacks, and of each that it has no place for. */
+  private List<int[]> faults(Shape trial) {
+    List<int[]> faults = new ArrayList<>();
+    for (int i = 0; i < order; i++) {
+      for (int cell = 0; cell < Math.max(order, width); cell++) {
+        if (trial.holds(i, cell, order) == isGap(rows.get(i), margin + cell)) {
+          faults.add(new int[] {i, cell});
+        }
       }
     }
-    return null;
+    return faults;
   }
 
-  static String notANumber(Row row, int at) {
-    String cell = row.cells().get(at);
-    return cell.isEmpty() ? "cell " + (at + 1) + " is empty" : "'" + cell + "' is not a number";
+  // One NA in a 2×2 is more likely a lost value than the empty half of a triangle.
+  private boolean isGap(Row row, int at) {
+    return row.cell(at).isEmpty() || (order > 2 && row.isMissing(at));
   }
 
-  private static double value(Row row, int cell) {
-    Double value = row.numbers().get(cell);
-    return value == null ? Double.NaN : value;
+  /** Where each column belongs, which differs if the labels are the headings in another order. */
+  private int[] columns() {
+    int[] columns = new int[order];
+    Arrays.setAll(columns, j -> j);
+    if (!labelled || headings.size() != order) {
+      return columns;
+    }
+    List<String> labels = rows.stream().map(row -> row.cell(margin - 1)).toList();
+    boolean shuffled = labels.containsAll(headings) && headings.containsAll(labels);
+    boolean distinct = labels.stream().distinct().count() == order;
+    for (int j = 0; j < order; j++) {
+      int row = labels.indexOf(headings.get(j));
+      if (row >= 0 && !labels.get(j).equals(headings.get(j))) {
+        if (!shuffled || !distinct || isTriangle()) {
+          throw file.error(
+              rows.get(row).line(),
+              "the labels and headings differ in order, as in a triangle with no diagonal");
+        }
+        columns[j] = row;
+      }
+    }
+    return columns;
   }
 
-  // Whether values run 0, 1, 2 … or 1, 2, 3 ….
-  private static boolean counts(int size, IntToDoubleFunction values) {
-    double first = size == 0 ? -1 : values.applyAsDouble(0);
-    for (int i = 0; i < size; i++) {
-      if (values.applyAsDouble(i) != first + i) {
+  /** Whether the first row's numbers only name the columns, as a data frame's do. */
+  private boolean isNumberedHeader(List<Row> all) {
+    Row top = all.get(0);
+    Row last = all.get(all.size() - 1);
+    int from =
+        top.start() + (top.isWord(top.start()) && Headings.isId(top.cell(top.start())) ? 1 : 0);
+    int count = top.cells().size() - from;
+    int base = is(top, from, 0) ? 0 : 1;
+    if (count < 2 || all.size() < 2) {
+      return false;
+    }
+    for (int j = 0; j < count; j++) {
+      if (!is(top, from + j, base + j)) {
+        boolean repeated = from == margin + 1 && repeats(top, all.subList(1, all.size()));
+        if (repeated && top.start() == from) {
+          throw file.error(
+              top.line(),
+              "cell "
+                  + from
+                  + " is empty; fill it, with the word 'label' if this row holds headings");
+        }
+        return repeated;
+      }
+    }
+    boolean corner = from > margin || last.cells().size() == margin + count + 1;
+    if (corner && (last.isWord(margin) || counts(all.subList(1, all.size()), base))) {
+      if (base == 1 && count == 2 && !last.isWord(margin)) {
+        throw file.error(
+            top.line(),
+            "the first cell is empty, or else 1 and 2 are headings; fill it, or name the columns");
+      }
+      return true;
+    }
+    return !corner && base == 0 && all.size() == count + 1;
+  }
+
+  /** Whether the first column only numbers the rows, under a heading that leaves room for it. */
+  private boolean isIndexed(Row header) {
+    boolean room =
+        header.start() > margin
+            || Headings.isId(header.cell(margin))
+            || (header.cells().size() - margin == width - 1 && width != order);
+    return room && (counts(rows, 0) || counts(rows, 1) || repeats(header, rows));
+  }
+
+  /** Whether the first column repeats the first row, as labels such as wavelengths do. */
+  private boolean repeats(Row top, List<Row> below) {
+    List<String> column = below.stream().map(row -> row.cell(margin)).toList();
+    return top.cells().size() > margin
+        && column.equals(top.cells().subList(margin + 1, top.cells().size()));
+  }
+
+  private boolean counts(List<Row> column, int base) {
+    for (int i = 0; i < column.size(); i++) {
+      if (!is(column.get(i), margin, base + i)) {
         return false;
       }
     }
-    return size > 1 && (first == 0 || first == 1);
+    return true;
+  }
+
+  private static boolean is(Row row, int at, int count) {
+    return row.cell(at).equals(Integer.toString(count));
+  }
+
+  private InputException flaw(Row row, int at) {
+    return file.error(row.line(), String.valueOf(row.flaw(at)));
   }
 }

@@ -7,29 +7,32 @@ import java.util.Locale;
 
 /** Reads one matrix in NIST's Matrix Market format, dense or by coordinates. */
 final class MatrixMarket {
-  private static final String BANNER = "%%matrixmarket";
-
   private MatrixMarket() {}
 
+  /** Writers differ in the case, the spaces and the number of percent signs. */
   static boolean opens(String line) {
-    return line.regionMatches(true, 0, BANNER, 0, BANNER.length());
+    return (line.indexOf('%') >= 0 || line.contains("MatrixMarket"))
+        && line.matches(
+            "(?i)\\s*+(%%matrixmarket.*|%*+\\s*+matrix ?market\\s++matrix\\s++(array|coord).*)");
   }
 
   /** Reads what follows the banner line. */
   static SymmetricMatrix read(String banner, NumberRows file) {
     String kind = banner.toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
     if (!kind.matches(
-        BANNER + " matrix (array|coordinate) (real|double|integer|pattern) (general|symmetric)")) {
+        ".*market matrix (array|coordinate) (real|double|float|(unsigned-)?integer|pattern)"
+            + "( (general|symmetric|hermitian))?( %.*)?")) {
       throw file.error(file.line(), "only real matrices, general or symmetric, can be read");
     }
+    kind = kind.replaceFirst(" %.*", "");
     boolean dense = kind.contains("array");
-    boolean pattern = kind.contains("pattern");
-    boolean mirrored = kind.endsWith("symmetric");
+    boolean pattern = kind.contains("pattern") && !dense;
+    boolean mirrored = kind.endsWith("symmetric") || kind.endsWith("hermitian");
     double[] size = numbers(file, dense ? 2 : 3);
     if (size[0] != size[1]) {
       throw file.error(file.line(), "not square");
     }
-    int order = whole(file, size[0], 1, Grid.MAX_ORDER, "the order");
+    int order = whole(file, size[0], 1, Squares.MAX_ORDER, "the order");
     int all = dense && mirrored ? SymmetricMatrix.elements(order) : order * order;
     int entries = dense ? all : whole(file, size[2], 0, all, "the number of entries");
     double[][] values = new double[order][order];
@@ -55,24 +58,25 @@ final class MatrixMarket {
         row = mirrored ? column : 0;
       }
     }
-    return Grid.symmetric(file, order, (i, j) -> values[i][j], (i, j) -> lines[i][j]);
+    return Squares.symmetric(file, values, lines, "");
   }
 
   private static double[] numbers(NumberRows file, int count) {
     Row row;
     do {
-      row = file.next();
-      if (row == null) {
-        throw file.error(file.line(), "the file ends before the matrix does");
+      String line = file.nextLine();
+      if (line == null || opens(line)) {
+        throw file.error(file.line(), "the list ends before the size that its header declares");
       }
+      // Writers mix tabs and spaces.
+      row = file.split(line.replace('\t', ' '));
     } while (row.cells().isEmpty());
+    if (row.cells().size() != count) {
+      throw file.error(row.line(), "expected " + count + " number(s), found " + row.cells().size());
+    }
     double[] values = new double[count];
     for (int i = 0; i < count; i++) {
-      Double value = row.cells().size() == count ? row.numbers().get(i) : null;
-      if (value == null) {
-        throw file.error(row.line(), "expected " + count + " number(s), found " + row.cells());
-      }
-      values[i] = value;
+      values[i] = file.number(row, i);
     }
     return values;
   }

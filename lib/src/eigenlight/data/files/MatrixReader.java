@@ -10,25 +10,17 @@ import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Queue;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams matrices from text: tables with a blank line between them, MATLAB and NumPy literals, or
- * Matrix Market.
+ * Streams matrices from a file: blocks one under another, a table with one matrix a row, literals
+ * or Matrix Market. Whatever might be data is either read or refused with its line, and never
+ * skipped. docs/files.md gives the grammar. For one thread.
  */
 public final class MatrixReader implements AutoCloseable {
-  // A bracket before a number, alone or after "A =" or "array(", unlike the one in "stress [MPa]".
-  private static final Pattern LITERAL =
-      Pattern.compile("(?i)^\\s*(?:[^\\[]*[=(*]\\s*)?(?=\\[[\\[\\s]*(?:[-+.\\d]|nan|inf|$))");
-  // As in "4 1; 1 3": spaces part numbers, so the semicolon must part rows.
-  private static final Pattern BARE_LITERAL =
-      Pattern.compile("\\s*[-+.\\d][^;\\s]*[ \\t]+[-+.\\d][^;]*;\\s*\\S");
-
   /**
    * A matrix and the line that it began on.
    *
@@ -38,9 +30,18 @@ public final class MatrixReader implements AutoCloseable {
   public record Entry(SymmetricMatrix matrix, int line, @Nullable String id) {}
 
   private final NumberRows file;
-  private final Grid grid;
   private final Queue<Entry> ready = new ArrayDeque<>();
-  private int brackets;
+  private final Blocks blocks;
+  private final Literal literal;
+  private final List<Row> typed = new ArrayList<>();
+  // Set once the file is known to hold one matrix a row.
+  private @Nullable TensorRows table;
+  private boolean headed;
+  // Headings that name a tensor, until the next row shows whether they head a table of tensors.
+  private @Nullable Row headings;
+  private boolean inComment;
+  private @Nullable Row emptyUnderHeadings;
+  private @Nullable InputException nearMiss;
   private boolean foundAny;
   private boolean market;
 
@@ -48,20 +49,25 @@ public final class MatrixReader implements AutoCloseable {
     this(file, null);
   }
 
-  /** {@code columns} says what each column holds, if each row is a matrix. */
+  /**
+   * {@code columns} says what each column holds if each row is a matrix and no headings say so: a
+   * list such as {@code "id,xx,yy,zz,xy,xz,yz"}, or upper, lower, voigt or full.
+   */
   public MatrixReader(NumberRows file, @Nullable String columns) {
-    InputException.require(columns == null, "--columns cannot be used with this file");
     this.file = file;
-    grid = new Grid(file);
+    blocks = new Blocks(file, ready::add);
+    literal = new Literal(file, this::addTyped, this::endTyped);
+    table = columns == null ? null : new TensorRows(file, columns, ready::add);
+  }
+
+  /** {@code columns} is as for the constructor. */
+  public static MatrixReader open(Path file, @Nullable String columns) {
+    return new MatrixReader(NumberRows.open(file), columns);
   }
 
   /** Reads typed text, in which a semicolon always ends a row: {@code "4,1;1,3"}. */
   public static MatrixReader ofText(String text) {
     return ofText(text, null);
-  }
-
-  public static MatrixReader open(Path file, @Nullable String columns) {
-    return new MatrixReader(NumberRows.open(file), columns);
   }
 
   public static MatrixReader ofText(String text, @Nullable String columns) {
@@ -72,7 +78,7 @@ public final class MatrixReader implements AutoCloseable {
 
   /** All of a file's matrices, or an error as soon as there are more than {@code limit}. */
   public static List<SymmetricMatrix> readAll(Path path, int limit) {
-    try (MatrixReader reader = new MatrixReader(NumberRows.open(path))) {
+    try (MatrixReader reader = open(path, null)) {
       return reader.rest(limit);
     }
   }
@@ -90,13 +96,22 @@ public final class MatrixReader implements AutoCloseable {
 
   /** The next matrix, or null after the last. */
   public @Nullable Entry next() {
-    while (ready.isEmpty()) {
+    for (boolean more = true; more && ready.isEmpty(); ) {
       String line = file.nextLine();
-      if (line == null) {
-        finish();
-        break;
+      more = line != null;
+      try {
+        if (line != null) {
+          read(line);
+        } else {
+          finish();
+        }
+      } catch (InputException e) {
+        throw nearMiss != null && !foundAny ? nearMiss : e;
       }
-      read(line);
+    }
+    foundAny |= !ready.isEmpty();
+    if (!foundAny) {
+      throw new InputException(file.source() + ": no matrix found");
     }
     return ready.poll();
   }
@@ -113,97 +128,134 @@ public final class MatrixReader implements AutoCloseable {
 
   private void read(String whole) {
     if (MatrixMarket.opens(whole)) {
-      endMatrix();
+      blocks.end();
       int line = file.line();
-      add(MatrixMarket.read(whole, file), line);
+      ready.add(new Entry(MatrixMarket.read(whole, file), line, null));
       market = true;
       return;
     }
     String line = NumberRows.withoutComment(whole);
-    if (market && !line.isBlank()) {
-      throw file.error(file.line(), "more entries than the Matrix Market header declares");
-    }
-    Matcher opening = brackets == 0 && line.indexOf('[') >= 0 ? LITERAL.matcher(line) : null;
-    if (opening != null && opening.lookingAt()) {
-      grid.dropTitles();
-      readLiteral(opening.group().contains("*") ? "*" : line.substring(opening.end()));
-    } else if (brackets > 0) {
-      readLiteral(line);
-    } else if (line.indexOf(';') >= 0 && BARE_LITERAL.matcher(line).lookingAt()) {
-      readLiteral("[" + line + "]");
-    } else if (!line.isBlank() || whole.isBlank() || !grid.isShort()) {
-      readTableRow(file.split(line));
-    }
-  }
-
-  private void readTableRow(Row row) {
-    if (Collections.frequency(row.numbers(), null) < row.cells().size()) {
-      grid.add(row);
+    if (line.isBlank() && !whole.isBlank()) {
+      readComment(whole);
       return;
     }
-    grid.dropTitles();
-    if (!row.cells().isEmpty() && grid.isShort()) {
-      throw file.error(row.line(), Grid.notANumber(row, 0));
+    if (!line.isBlank() && (market || isMarketFile())) {
+      throw file.error(
+          file.line(),
+          market
+              ? "more entries than the Matrix Market header declares"
+              : "an .mtx file must begin with a banner, such as %%MatrixMarket matrix coordinate"
+                  + " real symmetric");
     }
-    if (!grid.isDoubleSpaced()) {
-      endMatrix();
-    }
-    if (row.cells().size() > 1) {
-      grid.sawHeader();
-    }
-  }
-
-  private void readLiteral(String line) {
-    StringBuilder row = new StringBuilder();
-    char previous = ' ';
-    for (char c : line.replace("...", "").toCharArray()) {
-      if (c == '[' || c == ']' || c == ';') {
-        addLiteralRow(row);
-        brackets += c == '[' ? 1 : c == ']' && brackets > 0 ? -1 : 0;
-        // "]]" ends one matrix of a NumPy stack.
-        if (c == ']' && (previous == ']' || brackets == 0)) {
-          endMatrix();
-        }
-      } else if (brackets > 0) {
-        row.append(c == ',' || c == '\t' ? ' ' : c);
-      } else if ("*/^+-".indexOf(c) >= 0) {
-        throw file.error(file.line(), "arithmetic on a matrix cannot be read");
+    if (!headed && !literal.isOpen()) {
+      String factor = Printouts.scale(line);
+      if (factor != null) {
+        scale(file.number(file.split(factor), 0));
+        return;
       }
-      previous = c == ' ' ? previous : c;
+      line = Printouts.plain(line);
     }
-    addLiteralRow(row);
-  }
-
-  private void addLiteralRow(StringBuilder text) {
-    Row row = file.split(text.toString());
-    text.setLength(0);
-    int flaw = row.numbers().indexOf(null);
-    if (flaw >= 0) {
-      throw file.error(row.line(), Grid.notANumber(row, flaw));
-    }
-    if (!row.cells().isEmpty()) {
-      grid.add(row);
+    if (headed || headings != null || !literal.read(line, blocks::end)) {
+      readRow(file.split(line, table != null ? table.delimiter() : usualDelimiter()));
     }
   }
 
-  private void endMatrix() {
-    if (!grid.isEmpty()) {
-      SymmetricMatrix matrix = grid.take();
-      add(matrix, grid.line());
+  private char usualDelimiter() {
+    return headings == null || inComment ? ' ' : headings.delimiter();
+  }
+
+  private boolean isMarketFile() {
+    String name = foundAny ? "" : file.source().toLowerCase(Locale.ROOT);
+    return name.endsWith(".mtx") || name.endsWith(".mtx.gz");
+  }
+
+  private void scale(double factor) {
+    if (table != null) {
+      table.scale(factor);
+    } else {
+      blocks.scaleNext(factor);
     }
   }
 
-  private void add(SymmetricMatrix matrix, int line) {
-    ready.add(new Entry(matrix, line, null));
-    foundAny = true;
+  private void readComment(String whole) {
+    if (table != null) {
+      table.addComment(whole);
+    } else if (!literal.isOpen() && !market) {
+      blocks.pause();
+      Row row = file.splitComment(whole);
+      if ((headings == null || inComment) && namesTensor(row)) {
+        headings = row;
+        inComment = true;
+      }
+    }
+  }
+
+  private void readRow(Row row) {
+    Row top = headings;
+    if (top != null && row.cells().isEmpty()) {
+      emptyUnderHeadings = row;
+    } else if (top != null) {
+      headings = null;
+      TensorRows rows = new TensorRows(file, null, ready::add);
+      rows.head(top);
+      if (inComment
+          ? !row.isText() && row.cells().size() == rows.width()
+          : !rows.isLabelledBy(row)) {
+        blocks.endMatrix();
+        table = rows;
+        headed = true;
+        if (emptyUnderHeadings != null && emptyUnderHeadings.line() > top.line()) {
+          rows.add(emptyUnderHeadings);
+        }
+      } else if (!inComment) {
+        blocks.add(top);
+      }
+    }
+    if (table != null) {
+      table.add(row);
+    } else if (row.isText() && namesTensor(row)) {
+      headings = row;
+      inComment = false;
+    } else {
+      blocks.add(row);
+    }
+  }
+
+  private boolean namesTensor(Row row) {
+    if (row.cells().size() < 3 || row.isNumber(row.start())) {
+      return false;
+    }
+    Headings found = new Headings(row.cells());
+    String problem = found.problem();
+    if (found.tensors().isEmpty() && problem != null && !foundAny) {
+      // Such headings may yet be the variables of one matrix, so this waits for that to fail.
+      nearMiss = file.error(row.line(), problem);
+    }
+    return !found.tensors().isEmpty();
+  }
+
+  private void addTyped(Row row) {
+    if (table != null) {
+      table.add(row);
+    } else {
+      typed.add(row);
+      Blocks.checkSize(file, typed);
+    }
+  }
+
+  private void endTyped() {
+    if (!typed.isEmpty()) {
+      blocks.addTyped(typed);
+      typed.clear();
+    }
   }
 
   private void finish() {
-    if (brackets > 0) {
+    if (literal.isOpen()) {
       throw file.error(file.line(), "a bracket is never closed");
     }
-    grid.dropTitles();
-    endMatrix();
-    InputException.require(foundAny, file.source() + ": no matrix found");
+    if (table == null) {
+      blocks.endFile();
+    }
   }
 }

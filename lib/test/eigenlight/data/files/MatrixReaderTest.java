@@ -1,11 +1,12 @@
-package eigenlight.data;
+package eigenlight.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import eigenlight.data.files.MatrixReader;
+import eigenlight.data.Families;
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import java.io.ByteArrayInputStream;
@@ -125,7 +126,7 @@ class MatrixReaderTest {
         read(delimiter.equals(";") ? text.toString().replace('.', ',') : text.toString()));
   }
 
-  private static List<SymmetricMatrix> read(String text) {
+  static List<SymmetricMatrix> read(String text) {
     try (MatrixReader reader =
         new MatrixReader(new NumberRows(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"))) {
       return reader.rest(100);
