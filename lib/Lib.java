@@ -2,7 +2,9 @@
 //DEPS tech.tablesaw:tablesaw-core:0.44.4
 //DEPS org.slf4j:slf4j-nop:2.0.12
 //DEPS org.knowm.xchart:xchart:4.0.3
-//DEPS de.erichseifert.vectorgraphics2d:VectorGraphics2D:0.13
+//DEPS org.apache.xmlgraphics:batik-svggen:1.20
+//DEPS org.apache.pdfbox:pdfbox:3.0.8
+//DEPS de.rototor.pdfbox:graphics2d:3.0.5
 //DEPS org.ejml:ejml-ddense:0.46.1
 //DEPS com.fazecast:jSerialComm:2.11.4
 //DEPS net.java.dev.jna:jna:5.14.0

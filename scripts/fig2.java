@@ -13,9 +13,7 @@ import eigenlight.optics.Networks;
 import eigenlight.report.Figure;
 import eigenlight.report.Output;
 import eigenlight.report.Plot;
-import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plots;
-import eigenlight.report.Style;
 import eigenlight.report.Summary;
 import eigenlight.train.Recipe;
 import eigenlight.train.Repeats;
@@ -70,15 +68,13 @@ final class fig2 implements Runnable {
         2, "constant", "accuracy", Baseline.CONSTANT.evaluate(data, data.test()).accuracy());
     output.save(summary);
 
-    Plot loss = new Plot("Training loss", "epoch", "loss").logX().logY().legend(Corner.BOTTOM_LEFT);
+    Plot loss = new Plot("Training loss", "epoch", "loss").logX().logY();
     Plots.addCurves(loss, drawn, data.training(), Evaluation::loss);
     Plot accuracy = new Plot("Test accuracy", "epoch", "accuracy").logX().yRange(0, 1);
-    Plots.addCurves(accuracy, drawn, data.test(), Evaluation::accuracy).legend(Corner.TOP_LEFT);
+    Plots.addCurves(accuracy, drawn, data.test(), Evaluation::accuracy);
     Plot noise = Plots.noisePlot();
-    for (int i = 0; i < drawn.size(); i++) {
-      Repeats repeats = drawn.get(i);
-      Plots.addNoise(
-          noise, repeats.name(), Style.colour(i), repeats.model(), data.test(), options.seed);
+    for (Repeats repeats : drawn) {
+      Plots.addNoise(noise, repeats.name(), repeats.model(), data.test(), options.seed);
     }
     output.save(
         "fig2",

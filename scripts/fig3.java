@@ -12,14 +12,11 @@ import eigenlight.report.Figure;
 import eigenlight.report.Output;
 import eigenlight.report.Panel;
 import eigenlight.report.Plot;
-import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plots;
 import eigenlight.report.SideBySide;
-import eigenlight.report.Style;
 import eigenlight.report.Summary;
 import eigenlight.train.Recipe;
 import eigenlight.train.Repeats;
-import java.awt.Color;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,17 +61,15 @@ final class fig3 implements Runnable {
       summary.add(order, "test-set", "zero-eigenvalues", constant.zeroEigenvalues());
 
       Repeats chip = new Repeats(size, trained.get(2).trainings());
-      Color colour = Style.colour(order);
-      Plots.addCurves(loss, chip, colour, data.training(), Evaluation::loss);
-      Plots.addCurves(accuracy, chip, colour, data.test(), Evaluation::accuracy);
-      Plots.addNoise(noise, size, colour, chip.model(), data.test(), options.seed);
+      Plots.addCurves(loss, List.of(chip), data.training(), Evaluation::loss);
+      Plots.addCurves(accuracy, List.of(chip), data.test(), Evaluation::accuracy);
+      Plots.addNoise(noise, size, chip.model(), data.test(), options.seed);
 
       Map<String, Evaluation> tested = Plots.evaluate(trained, data.test());
       panels.add(Plots.deviations(size + ": maximum deviation", tested));
       panels.add(Plots.correlation(size + ": true against predicted", tested));
       panels.add(Plots.relativeDeviations(size + ": relative deviation", tested));
     }
-    accuracy.legend(Corner.TOP_LEFT);
 
     output.save(summary);
     output.save("fig3", Figure.of(3, panels));

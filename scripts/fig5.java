@@ -13,7 +13,6 @@ import eigenlight.optics.Networks;
 import eigenlight.report.Figure;
 import eigenlight.report.Output;
 import eigenlight.report.Panel;
-import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plots;
 import eigenlight.report.Summary;
 import eigenlight.train.Recipe;
@@ -69,17 +68,17 @@ final class fig5 implements Runnable {
             .add(order, repeats.name(), "test-loss", repeats.loss(data.test()).mean());
       }
       String size = order + "×" + order;
-      trainingLoss.add(Plots.meanLosses(size + ": training loss", trained, data, data.training()));
-      testLoss.add(Plots.meanLosses(size + ": test loss", trained, data, data.test()));
-      Map<String, Evaluation> tested = Plots.evaluate(trained, data.test());
-      correlation.add(
-          Plots.correlation(size + ": true against predicted", tested).legend(Corner.OUTSIDE));
+      List<Repeats> drawn = Plots.byParameters(trained);
+      trainingLoss.add(Plots.meanLosses(size + ": training loss", drawn, data, data.training()));
+      testLoss.add(Plots.meanLosses(size + ": test loss", drawn, data, data.test()));
+      Map<String, Evaluation> tested = Plots.evaluate(drawn, data.test());
+      correlation.add(Plots.correlation(size + ": true against predicted", tested));
     }
 
     output.save(summary);
     List<Panel> panels =
         Stream.of(trainingLoss, testLoss, correlation).flatMap(List::stream).toList();
-    output.save("fig5", Figure.of(3, panels).panelSize(440, 290));
+    output.save("fig5", Figure.of(3, panels));
     System.out.println(summary);
     System.out.println(output);
   }

@@ -85,7 +85,7 @@ final class solve implements Runnable {
 
   @Override
   public void run() {
-    Path table = options.folder().resolve("eigenvalues.csv");
+    Path table = options.folder().path().resolve("eigenvalues.csv");
     if (model != null && TunedModel.isSavedIn(model)) {
       // It carries a later fit of its twin than any --twin file.
       TunedModel tuned = TunedModel.load(model);
@@ -133,7 +133,8 @@ final class solve implements Runnable {
       }
     }
     String settings = "solving " + jobs.size() + " matrices from " + source + " with " + model;
-    try (Chip chip = chips.onBench() ? chips.open(options.folder(), settings) : chips.open()) {
+    try (Chip chip =
+        chips.onBench() ? chips.open(options.folder().path(), settings) : chips.open()) {
       opened.set(chip);
       twin.confirm(chip);
       // A job knows its own model, so any of the solvers can run them all.

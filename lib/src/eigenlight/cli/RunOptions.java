@@ -1,6 +1,8 @@
 package eigenlight.cli;
 
 import eigenlight.io.InputException;
+import eigenlight.report.Output;
+import eigenlight.report.Page;
 import eigenlight.train.Parallel;
 import eigenlight.train.Recipe;
 import java.nio.file.Path;
@@ -26,6 +28,18 @@ public class RunOptions {
   private int threads = Parallel.cores();
 
   @Option(
+      names = "--figure-width",
+      paramLabel = "MM",
+      description = "Printed width of any figure, such as 85 for one column of a journal.")
+  private @Nullable Double figureWidth;
+
+  @Option(
+      names = "--font-size",
+      paramLabel = "PT",
+      description = "Printed size of a figure's text (default 7).")
+  private @Nullable Double fontSize;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       description = "Show this help.")
@@ -40,11 +54,19 @@ public class RunOptions {
     return recipe.seed(seed).threads(threads);
   }
 
-  /** Checks these options and names the output folder. Call it before any long work. */
-  public Path folder() {
+  /**
+   * Checks these options, and gives what {@code new Output(...)} needs: the folder's {@code path()}
+   * and the figures' page. Call it before any long work.
+   */
+  public Output.Folder folder() {
     InputException.require(
         threads >= 1 && threads <= MAX_THREADS,
         "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
-    return out == null ? Path.of("out", script.name()) : out;
+    return new Output.Folder(out == null ? Path.of("out", script.name()) : out, page());
+  }
+
+  Page page() {
+    Page page = fontSize == null ? Page.PLAIN : Page.PLAIN.fontSize(fontSize);
+    return figureWidth == null ? page : page.width(figureWidth);
   }
 }

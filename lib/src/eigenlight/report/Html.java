@@ -11,9 +11,13 @@ public final class Html {
     return HtmlEscapers.htmlEscaper().escape(text);
   }
 
-  /** The first rows of a table, with a note of how many more there are. */
+  /** A table's title and first rows, with a note of how many more there are. */
   public static String table(Table table, int maxRows) {
-    StringBuilder html = new StringBuilder("<table>\n<thead><tr>");
+    StringBuilder html = new StringBuilder("<table>\n");
+    if (table.name() != null && !table.name().isBlank()) {
+      html.append("<caption>").append(escape(table.name())).append("</caption>\n");
+    }
+    html.append("<thead><tr>");
     table.columnNames().forEach(name -> html.append("<th>").append(escape(name)).append("</th>"));
     html.append("</tr></thead>\n");
     for (int row = 0; row < Math.min(maxRows, table.rowCount()); row++) {

@@ -16,12 +16,21 @@ import tech.tablesaw.api.Table;
  * never replaces a read-only file or one of the run's inputs.
  */
 public final class Output {
+  /** Where a run's results go, and the page that its options ask of every figure. */
+  public record Folder(Path path, Page page) {}
+
   private final Path folder;
+  private final Page page;
   private final @Nullable Path[] inputs;
 
   /** The inputs are the files that the run reads. One that was not given may be null. */
   public Output(Path folder, @Nullable Path... inputs) {
-    this.folder = folder;
+    this(new Folder(folder, Page.PLAIN), inputs);
+  }
+
+  public Output(Folder folder, @Nullable Path... inputs) {
+    this.folder = folder.path();
+    page = folder.page();
     this.inputs = inputs.clone();
     file("summary.csv");
   }
@@ -32,11 +41,12 @@ public final class Output {
    */
   public Output expecting(String... names) {
     for (String name : names) {
-      for (String ending : List.of(".csv", ".png", ".svg")) {
+      for (String ending : List.of(".csv", ".pdf", ".png", ".svg")) {
         checkIfPresent(name + ending);
       }
       for (char panel = 'a'; panel <= 'z'; panel++) {
         checkIfPresent(name + panel + ".csv");
+        checkIfPresent(name + panel + ".pdf");
       }
     }
     return this;
@@ -59,14 +69,21 @@ public final class Output {
         file(name + ".csv"), out -> table.write().csv(new OutputStreamWriter(out, UTF_8)));
   }
 
-  /** Writes each panel's table, as {@code fig2a.csv} and so on, and then the PNG and the SVG. */
+  /**
+   * Writes the figure as PDF, PNG and SVG, and each panel as {@code fig2a.csv} and {@code .pdf}.
+   */
   public void save(String name, Figure figure) {
     // Tables first: a fault in drawing then loses no result.
     for (int i = 0; i < figure.panels().size(); i++) {
       save(name + Character.toLowerCase(Figure.letter(i)), figure.panels().get(i).table());
     }
-    figure.save(file(name + ".png"));
-    figure.save(file(name + ".svg"));
+    Figure printed = figure.on(page);
+    for (String ending : List.of(".png", ".svg", ".pdf")) {
+      printed.save(file(name + ending));
+    }
+    for (int i = 0; i < figure.panels().size(); i++) {
+      printed.panel(i).save(file(name + Character.toLowerCase(Figure.letter(i)) + ".pdf"));
+    }
   }
 
   /** Writes {@code summary.csv}. */

@@ -1,29 +1,29 @@
 package eigenlight.report;
 
+import com.google.common.primitives.Doubles;
 import eigenlight.io.InputException;
-import eigenlight.io.Text;
-import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.DoublePredicate;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYSeries;
-import org.knowm.xchart.style.Styler.LegendPosition;
-import org.knowm.xchart.style.XYStyler;
-import org.knowm.xchart.style.markers.SeriesMarkers;
+import org.knowm.xchart.Histogram;
 import tech.tablesaw.api.Table;
 
 /**
- * A panel of lines and points. Each call adds to it and returns it. Its table keeps every value;
- * the drawing leaves out what an axis cannot show.
+ * A panel of lines, points and histograms. Each call adds to it and returns it.
+ *
+ * <p>Its table keeps every value, and a note under the drawing counts those that the axes cannot
+ * show. A series that is given no colour takes one from its name: see {@link Colours}.
  */
 public final class Plot implements Panel {
-  // More would hide each other and swell the SVG.
-  private static final int MAX_DRAWN_POINTS = 1200;
+  private static final double[] NO_ERRORS = {};
 
   /** How a series is drawn. */
   public enum Mark {
@@ -37,83 +37,153 @@ public final class Plot implements Panel {
     MARKED
   }
 
-  /** Where the legend goes. */
+  /** Where the legend is tried first. If it would cover data everywhere, it goes outside. */
   public enum Corner {
     TOP_LEFT,
     TOP_RIGHT,
     BOTTOM_LEFT,
     BOTTOM_RIGHT,
+    /** Under the axes. */
     OUTSIDE
   }
 
-  @SuppressWarnings("ArrayRecordComponent") // Private copies, never compared.
-  private record Series(
-      String name, Mark mark, Color colour, double[] x, double[] y, double[] error) {}
+  // What the user chose for an axis. Its ends are NaN when they follow the data.
+  private record Scale(String label, boolean logarithmic, double min, double max) {
+    Scale between(double from, double to) {
+      InputException.require(
+          Double.isFinite(to - from) && from < to && (!logarithmic || from > 0),
+          "the range of '" + label + "' must rise, and be positive on a logarithmic axis");
+      return new Scale(label, logarithmic, from, to);
+    }
+
+    Scale inDecades() {
+      Scale scale = new Scale(label, true, min, max);
+      return Double.isNaN(min) ? scale : scale.between(min, max);
+    }
+
+    boolean canShow(double value) {
+      return Math.abs(value) < 1e300 && (!logarithmic || value > 0);
+    }
+
+    Axis axis(DoubleStream values, boolean whole) {
+      DoubleSummaryStatistics range =
+          (Double.isNaN(min) ? values.filter(this::canShow) : DoubleStream.of(min, max))
+              .summaryStatistics();
+      return range.getCount() == 0
+          ? Axis.numbers(label, 1, 1, logarithmic, whole)
+          : Axis.numbers(label, range.getMin(), range.getMax(), logarithmic, whole);
+    }
+  }
 
   private final String title;
-  private final String xLabel;
-  private final String yLabel;
   private final List<Series> series = new ArrayList<>();
-  private final XYStyler limits = new XYStyler();
+  private final List<String> notes = new ArrayList<>();
+  private Scale x;
+  private Scale y;
   private Corner corner = Corner.TOP_RIGHT;
 
   public Plot(String title, String xLabel, String yLabel) {
     this.title = title;
-    this.xLabel = xLabel;
-    this.yLabel = yLabel;
+    x = new Scale(xLabel, false, Double.NaN, Double.NaN);
+    y = new Scale(yLabel, false, Double.NaN, Double.NaN);
   }
 
-  /** Adds a solid line in the next colour. */
   public Plot line(String name, double[] x, double[] y) {
-    return add(name, Mark.SOLID, Style.colour(series.size()), x, y);
+    return add(name, Mark.SOLID, x, y);
   }
 
-  /** Adds points in the next colour. */
   public Plot points(String name, double[] x, double[] y) {
-    return add(name, Mark.POINTS, Style.colour(series.size()), x, y);
+    return add(name, Mark.POINTS, x, y);
   }
 
-  public Plot add(String name, Mark mark, Color colour, double[] x, double[] y) {
-    return add(name, mark, colour, x, y, new double[0]);
+  public Plot add(String name, Mark mark, double[] x, double[] y) {
+    return add(name, mark, x, y, NO_ERRORS);
   }
 
   /** Adds a series with error bars of these half lengths. */
+  public Plot add(String name, Mark mark, double[] x, double[] y, double[] error) {
+    return add(new Series(name, name, mark, null, x.clone(), y.clone(), error.clone(), 0));
+  }
+
+  public Plot add(String name, Mark mark, Color colour, double[] x, double[] y) {
+    return add(name, mark, colour, x, y, NO_ERRORS);
+  }
+
   public Plot add(String name, Mark mark, Color colour, double[] x, double[] y, double[] error) {
+    return add(new Series(name, name, mark, colour, x.clone(), y.clone(), error.clone(), 0));
+  }
+
+  /** Adds one of several repeats of a case: dotted, and in the colour of the case. */
+  public Plot repeat(String caseName, int number, double[] x, double[] y) {
+    String name = caseName + " repeat " + number;
+    return add(new Series(name, caseName, Mark.DOTTED, null, x.clone(), y.clone(), NO_ERRORS, 0));
+  }
+
+  /**
+   * Adds the counts of values in equal bins from min to max. The table also counts those below, at
+   * −Infinity, those above, at Infinity, and those that are no number.
+   */
+  public Plot histogram(String name, double[] values, double min, double max, int bins) {
     InputException.require(
-        x.length == y.length && (error.length == 0 || error.length == x.length),
-        "the series '" + name + "' has arrays of different lengths");
-    series.add(new Series(name, mark, colour, x.clone(), y.clone(), error.clone()));
-    return this;
+        min < max && Double.isFinite(max - min) && bins >= 1 && bins <= 10_000,
+        "a histogram needs a rising range, and from 1 to 10000 bins");
+    // XChart counts NaN in the first bin and refuses an empty list. It ignores an infinite value.
+    double[] numbers =
+        DoubleStream.concat(
+                Arrays.stream(values).filter(Double::isFinite),
+                DoubleStream.of(Double.POSITIVE_INFINITY))
+            .toArray();
+    Histogram histogram = new Histogram(Doubles.asList(numbers), bins, min, max);
+    List<Double> centres = new ArrayList<>(histogram.getxAxisData());
+    List<Double> counts = new ArrayList<>(histogram.getyAxisData());
+    double[] places = {Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, Double.NaN};
+    List<DoublePredicate> beyond = List.of(v -> v < min, v -> v > max, Double::isNaN);
+    for (int i = 0; i < places.length; i++) {
+      long count = Arrays.stream(values).filter(beyond.get(i)).count();
+      if (count > 0) {
+        centres.add(places[i]);
+        counts.add((double) count);
+      }
+    }
+    double[] xs = Doubles.toArray(centres);
+    double[] ys = Doubles.toArray(counts);
+    return add(new Series(name, name, Mark.SOLID, null, xs, ys, NO_ERRORS, (max - min) / bins));
   }
 
   /** Adds a grey horizontal guide across the series so far. */
-  public Plot level(String name, Mark mark, double y) {
-    var span = series.stream().flatMapToDouble(s -> Arrays.stream(s.x())).summaryStatistics();
+  public synchronized Plot level(String name, Mark mark, double y) {
+    DoubleSummaryStatistics span = values(Series::x).filter(x::canShow).summaryStatistics();
     return add(
         name, mark, Style.GREY, new double[] {span.getMin(), span.getMax()}, new double[] {y, y});
   }
 
-  public Plot logX() {
-    limits.setXAxisLogarithmic(true);
+  /** Adds a line of small print under the axes. */
+  public synchronized Plot note(String text) {
+    notes.add(text);
     return this;
   }
 
-  public Plot logY() {
-    limits.setYAxisLogarithmic(true);
+  public synchronized Plot logX() {
+    x = x.inDecades();
     return this;
   }
 
-  public Plot xRange(double min, double max) {
-    limits.setXAxisMin(min).setXAxisMax(max);
+  public synchronized Plot logY() {
+    y = y.inDecades();
     return this;
   }
 
-  public Plot yRange(double min, double max) {
-    limits.setYAxisMin(min).setYAxisMax(max);
+  public synchronized Plot xRange(double min, double max) {
+    x = x.between(min, max);
     return this;
   }
 
-  public Plot legend(Corner where) {
+  public synchronized Plot yRange(double min, double max) {
+    y = y.between(min, max);
+    return this;
+  }
+
+  public synchronized Plot legend(Corner where) {
     corner = where;
     return this;
   }
@@ -124,10 +194,12 @@ public final class Plot implements Panel {
   }
 
   @Override
-  public Table table() {
+  public synchronized Table table() {
     boolean errors = series.stream().anyMatch(s -> s.error().length > 0);
     Rows rows =
-        errors ? new Rows("series", xLabel, yLabel, "error") : new Rows("series", xLabel, yLabel);
+        errors
+            ? new Rows("series", x.label(), y.label(), "error")
+            : new Rows("series", x.label(), y.label());
     for (Series s : series) {
       for (int i = 0; i < s.x().length; i++) {
         if (errors) {
@@ -141,122 +213,90 @@ public final class Plot implements Panel {
   }
 
   @Override
+  public synchronized List<String> cases() {
+    return series.stream()
+        .filter(s -> s.colour() == null)
+        .map(Series::caseName)
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public synchronized List<Color> chosenColours() {
+    return series.stream().map(Series::colour).filter(Objects::nonNull).toList();
+  }
+
+  @Override
+  public synchronized Plot coloured(Colours colours) {
+    Plot copy = new Plot(title, x.label(), y.label()).legend(corner);
+    copy.x = x;
+    copy.y = y;
+    copy.notes.addAll(notes);
+    series.forEach(s -> copy.add(s.coloured(colours)));
+    return copy;
+  }
+
+  @Override
+  public int footer(int width, int height) {
+    return drawing(width, height).footer();
+  }
+
+  @Override
   public void paint(Graphics2D graphics, int width, int height) {
-    XYChart chart = new XYChart(width, height);
-    chart.setXAxisTitle(xLabel);
-    chart.setYAxisTitle(yLabel);
-    style(chart.getStyler());
-    int drawn = 0;
-    for (Series s : series) {
-      drawn += draw(chart, s, drawn) ? 1 : 0;
-    }
-    if (drawn == 0) {
-      graphics.setColor(Style.GREY);
-      graphics.drawString("nothing to draw", width / 3, height / 2);
-    } else {
-      fixTicks(chart);
-      chart.paint(graphics, width, height);
-    }
+    drawing(width, height).paint(graphics);
   }
 
   @Override
   public String toString() {
-    return "plot '" + title + "': use show(), save(\"plot.png\") or table()";
+    return "plot '" + title + "': use show(), save(\"plot.pdf\") or table()";
   }
 
-  private void style(XYStyler styler) {
-    Style.apply(styler);
-    styler.setMarkerSize(series.stream().anyMatch(s -> s.x().length > 300) ? 3 : 5);
-    styler.setXAxisLogarithmic(limits.isXAxisLogarithmic());
-    styler.setYAxisLogarithmic(limits.isYAxisLogarithmic());
-    styler.setXAxisMin(limits.getXAxisMin()).setXAxisMax(limits.getXAxisMax());
-    styler.setYAxisMin(limits.getYAxisMin()).setYAxisMax(limits.getYAxisMax());
-    styler.setXAxisTickMarkSpacingHint(55).setYAxisTickMarkSpacingHint(38);
-    styler.setXAxisTickLabelsFormattingFunction(Plot::tick);
-    styler.setYAxisTickLabelsFormattingFunction(Plot::tick);
-    styler.setLegendPosition(
-        switch (corner) {
-          case TOP_LEFT -> LegendPosition.InsideNW;
-          case TOP_RIGHT -> LegendPosition.InsideNE;
-          case BOTTOM_LEFT -> LegendPosition.InsideSW;
-          case BOTTOM_RIGHT -> LegendPosition.InsideSE;
-          case OUTSIDE -> LegendPosition.OutsideE;
-        });
+  synchronized PlotDrawing drawing(int width, int height) {
+    Colours colours = Colours.of(List.of(this));
+    return new PlotDrawing(
+        series.stream().map(s -> s.coloured(colours)).toList(),
+        x.axis(values(Plot::xReach), whole(Series::x)),
+        y.axis(values(Plot::yReach), whole(Series::y)),
+        corner,
+        notes,
+        width,
+        height);
   }
 
-  private static void fixTicks(XYChart chart) {
-    DoubleSummaryStatistics x = new DoubleSummaryStatistics();
-    DoubleSummaryStatistics y = new DoubleSummaryStatistics();
-    for (XYSeries drawn : chart.getSeriesCollection()) {
-      Arrays.stream(drawn.getXData()).forEach(x);
-      Arrays.stream(drawn.getYData()).forEach(y);
-    }
-    // XChart takes evenly spaced values for categories and misplaces their labels. An unseen
-    // point off the grid prevents that.
-    double offGrid = 1 / Math.PI;
-    double[] unseenX = {x.getMin() + offGrid * (x.getMax() - x.getMin())};
-    double[] unseenY = {y.getMin() + offGrid * (y.getMax() - y.getMin())};
-    chart
-        .addSeries("unseen", unseenX, unseenY)
-        .setMarker(SeriesMarkers.NONE)
-        .setShowInLegend(false);
-    chart.getStyler().setXAxisLogarithmicDecadeOnly(x.getMax() > 20 * x.getMin());
-    chart.getStyler().setYAxisLogarithmicDecadeOnly(y.getMax() > 20 * y.getMin());
+  private synchronized Plot add(Series added) {
+    int length = added.x().length;
+    InputException.require(
+        added.y().length == length && (added.error().length == 0 || added.error().length == length),
+        "the series '" + added.name() + "' has arrays of different lengths");
+    series.add(added);
+    return this;
   }
 
-  private boolean draw(XYChart chart, Series s, int index) {
-    boolean logY = limits.isYAxisLogarithmic();
-    int[] shown =
-        IntStream.range(0, s.x().length)
-            .filter(i -> fits(s.x()[i], limits.isXAxisLogarithmic()) && fits(s.y()[i], logY))
-            .limit(s.mark() == Mark.POINTS ? MAX_DRAWN_POINTS : Long.MAX_VALUE)
-            .toArray();
-    if (shown.length == 0) {
-      return false;
-    }
-    double[] x = Arrays.stream(shown).mapToDouble(i -> s.x()[i]).toArray();
-    double[] y = Arrays.stream(shown).mapToDouble(i -> s.y()[i]).toArray();
-    String key = Integer.toString(index);
-    XYSeries drawn =
-        s.error().length == 0
-            ? chart.addSeries(key, x, y)
-            : chart.addSeries(
-                key, x, y, Arrays.stream(shown).mapToDouble(i -> bar(s, i, logY)).toArray());
-    drawn.setLabel(s.name());
-    drawn.setShowInLegend(s.mark() != Mark.DOTTED && !s.name().isEmpty());
-    drawn.setLineColor(s.colour());
-    drawn.setMarkerColor(shown.length > 300 ? Style.faded(s.colour(), 0.6) : s.colour());
-    boolean marked = s.mark() == Mark.POINTS || s.mark() == Mark.MARKED;
-    drawn.setMarker(marked ? SeriesMarkers.CIRCLE : SeriesMarkers.NONE);
-    drawn.setLineStyle(stroke(s.mark()));
-    if (s.mark() == Mark.POINTS) {
-      drawn.setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
-    }
-    return true;
+  private DoubleStream values(Function<Series, double[]> side) {
+    return series.stream().map(side).flatMapToDouble(Arrays::stream);
   }
 
-  // A logarithmic axis throws on a bar that reaches zero.
-  private static double bar(Series s, int i, boolean logarithmic) {
-    double error = Double.isFinite(s.error()[i]) ? s.error()[i] : 0;
-    return logarithmic ? Math.min(error, 0.9 * s.y()[i]) : error;
+  // An axis counts things if all its values are whole. An accuracy of exactly 0 or 1 is no count.
+  private boolean whole(Function<Series, double[]> side) {
+    return values(side).filter(Double::isFinite).allMatch(value -> value == Math.rint(value))
+        && (values(side).anyMatch(value -> Math.abs(value) > 1)
+            || series.stream().anyMatch(Series::isHistogram));
   }
 
-  private static boolean fits(double value, boolean logarithmic) {
-    return Double.isFinite(value) && (!logarithmic || value > 0);
+  private static double[] xReach(Series s) {
+    double half = s.binWidth() / 2;
+    return Arrays.stream(s.x()).flatMap(at -> DoubleStream.of(at - half, at + half)).toArray();
   }
 
-  private static String tick(double value) {
-    return Text.rounded(value, 6);
-  }
-
-  private static BasicStroke stroke(Mark mark) {
-    int cap = BasicStroke.CAP_BUTT;
-    int join = BasicStroke.JOIN_ROUND;
-    return switch (mark) {
-      case DOTTED -> new BasicStroke(0.8f, cap, join, 1, new float[] {1.2f, 1.8f}, 0);
-      case DASHED -> new BasicStroke(1.2f, cap, join, 1, new float[] {5, 3}, 0);
-      case DASH_DOT -> new BasicStroke(1.2f, cap, join, 1, new float[] {7, 2, 1.5f, 2}, 0);
-      case SOLID, POINTS, MARKED -> new BasicStroke(1.7f, cap, join);
-    };
+  // A histogram rises from zero, and an error bar reaches both ways.
+  private static double[] yReach(Series s) {
+    return IntStream.range(0, s.y().length)
+        .filter(i -> Double.isFinite(s.x()[i]))
+        .boxed()
+        .flatMapToDouble(
+            i ->
+                DoubleStream.of(
+                    s.isHistogram() ? 0 : s.y()[i] - s.error(i), s.y()[i], s.y()[i] + s.error(i)))
+        .toArray();
   }
 }

@@ -4,6 +4,7 @@ import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
+import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plot.Mark;
@@ -13,16 +14,17 @@ import eigenlight.train.Spread;
 import eigenlight.train.Training;
 import java.awt.Color;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** The kinds of panel that the paper's figures are made of. Series take colours in their order. */
+/** The kinds of panel that the paper's figures are made of. */
 public final class Plots {
   private static final double[] NOISE = {0, 0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.1};
   private static final int NOISE_DRAWS = 20;
@@ -34,6 +36,7 @@ public final class Plots {
   public static Map<String, Evaluation> evaluate(List<Repeats> networks, Samples samples) {
     Map<String, Evaluation> evaluations = new LinkedHashMap<>();
     networks.forEach(repeats -> evaluations.put(repeats.name(), repeats.model().evaluate(samples)));
+    InputException.require(evaluations.size() == networks.size(), "two networks have one name");
     return evaluations;
   }
 
@@ -45,40 +48,32 @@ public final class Plots {
     return withBaselines(plot, data, data.validation());
   }
 
-  /** Adds a score against epoch: each repeat dotted, and their mean solid. */
-  public static Plot addCurves(
-      Plot plot,
-      Repeats repeats,
-      Color colour,
-      Samples samples,
-      ToDoubleFunction<Evaluation> score) {
-    List<double[]> curves = repeats.curves(samples, score);
-    for (int i = 0; i < curves.size(); i++) {
-      plot.add(
-          repeats.name() + " repeat " + (i + 1),
-          Mark.DOTTED,
-          colour,
-          repeats.epochs(),
-          curves.get(i));
-    }
-    return plot.add(repeats.name(), Mark.SOLID, colour, repeats.epochs(), mean(curves));
+  /** The same networks, each named by its number of phases, as the paper's Figs. 5 and 6 are. */
+  public static List<Repeats> byParameters(List<Repeats> networks) {
+    return networks.stream()
+        .map(r -> new Repeats(r.model().network().mesh().phases() + " parameters", r.trainings()))
+        .toList();
   }
 
   /** Each network's mean loss against round, with the baselines: a panel of Fig. 5 or 6. */
   public static Plot meanLosses(
       String title, List<Repeats> networks, Dataset data, Samples samples) {
-    Plot plot = new Plot(title, "round", "loss").legend(Corner.OUTSIDE);
+    Plot plot = new Plot(title, "round", "loss");
     for (Repeats repeats : networks) {
       plot.line(repeats.name(), repeats.epochs(), mean(repeats.curves(samples, Evaluation::loss)));
     }
     return withBaselines(plot, data, samples);
   }
 
-  /** Adds each network's curves in its own colour. */
+  /** Adds each network's score against epoch: each repeat dotted, and their mean solid. */
   public static Plot addCurves(
       Plot plot, List<Repeats> networks, Samples samples, ToDoubleFunction<Evaluation> score) {
-    for (int i = 0; i < networks.size(); i++) {
-      addCurves(plot, networks.get(i), Style.colour(i), samples, score);
+    for (Repeats repeats : networks) {
+      List<double[]> curves = repeats.curves(samples, score);
+      for (int i = 0; i < curves.size(); i++) {
+        plot.repeat(repeats.name(), i + 1, repeats.epochs(), curves.get(i));
+      }
+      plot.line(repeats.name(), repeats.epochs(), mean(curves));
     }
     return plot;
   }
@@ -86,7 +81,7 @@ public final class Plots {
   private static Plot withBaselines(Plot plot, Dataset data, Samples samples) {
     for (Baseline baseline : Baseline.values()) {
       Mark mark = baseline == Baseline.CONSTANT ? Mark.DASHED : Mark.DASH_DOT;
-      plot.level(Names.of(baseline), mark, baseline.evaluate(data, samples).loss());
+      plot.level(Names.of(baseline) + " fit", mark, baseline.evaluate(data, samples).loss());
     }
     return plot;
   }
@@ -112,41 +107,63 @@ public final class Plots {
         values -> IntStream.range(0, mean.length).mapToDouble(i -> values[i] - mean[i]).toArray());
   }
 
-  /** The distribution of average deviation for 2×2 and of maximum deviation above, cut at 1. */
+  /**
+   * The distribution of average deviation for 2×2 and of maximum deviation above. As in the paper
+   * it is cut at 1, unless that would lose half of every case.
+   */
   public static Plot deviations(String title, Map<String, Evaluation> evaluations) {
     boolean average = evaluations.values().stream().allMatch(e -> e.samples().order() == 2);
     Plot plot = new Plot(title, (average ? "average" : "maximum") + " deviation", "test matrices");
-    return histograms(
-        plot, evaluations, average ? Evaluation::averageDeviations : Evaluation::maxDeviations, 0);
+    Map<String, double[]> deviations = new LinkedHashMap<>();
+    evaluations.forEach(
+        (name, e) -> deviations.put(name, average ? e.averageDeviations() : e.maxDeviations()));
+    double cut = cut(deviations.values());
+    deviations.forEach((name, values) -> plot.histogram(name, values, 0, cut, BINS));
+    return plot;
   }
 
   /** The distribution of (predicted − true) / true, cut at ±1. */
   public static Plot relativeDeviations(String title, Map<String, Evaluation> evaluations) {
     Plot plot = new Plot(title, "relative deviation", "test eigenvalues");
-    return histograms(plot, evaluations, Evaluation::relativeDeviations, -1);
+    evaluations.forEach(
+        (name, scores) -> plot.histogram(name, scores.relativeDeviations(), -1, 1, 2 * BINS + 1));
+    int zeros = evaluations.values().stream().mapToInt(Evaluation::zeroEigenvalues).max().orElse(0);
+    return zeros == 0 ? plot : plot.note("Left out: " + zeros + " eigenvalues that are zero.");
   }
 
   /** Accuracy against phase noise, with the standard deviation over 20 draws. */
   public static Plot noise(Model model, Samples samples) {
-    return addNoise(noisePlot(), "model", Style.colour(0), model, samples, 1);
+    return addNoise(noisePlot(), "model", model, samples, 1);
   }
 
   /** Empty axes for {@link #addNoise}. */
   public static Plot noisePlot() {
     return new Plot("Accuracy under phase noise", "phase noise σ (rad)", "test accuracy")
-        .yRange(0, 1.05)
-        .legend(Corner.BOTTOM_LEFT);
+        .yRange(0, 1.05);
+  }
+
+  /** Adds a model's accuracy against phase noise. */
+  public static Plot addNoise(Plot plot, String name, Model model, Samples samples, long seed) {
+    double[][] curve = noiseCurve(model, samples, seed);
+    return plot.add(name, Mark.MARKED, NOISE, curve[0], curve[1]);
   }
 
   public static Plot addNoise(
       Plot plot, String name, Color colour, Model model, Samples samples, long seed) {
+    double[][] curve = noiseCurve(model, samples, seed);
+    return plot.add(name, Mark.MARKED, colour, NOISE, curve[0], curve[1]);
+  }
+
+  // The mean accuracies, and their standard deviations.
+  private static double[][] noiseCurve(Model model, Samples samples, long seed) {
     List<Spread> spreads =
         Arrays.stream(NOISE)
             .mapToObj(radians -> model.accuracyUnderNoise(samples, radians, NOISE_DRAWS, seed))
             .toList();
-    double[] means = spreads.stream().mapToDouble(Spread::mean).toArray();
-    double[] errors = spreads.stream().mapToDouble(Spread::deviation).toArray();
-    return plot.add(name, Mark.MARKED, colour, NOISE, means, errors);
+    return new double[][] {
+      spreads.stream().mapToDouble(Spread::mean).toArray(),
+      spreads.stream().mapToDouble(Spread::deviation).toArray()
+    };
   }
 
   private static Plot scatter(
@@ -159,7 +176,7 @@ public final class Plots {
           Arrays.stream(exact).forEach(range);
         });
     double[] ends = {range.getMin(), range.getMax()};
-    return plot.add("exact", Mark.DASHED, Color.BLACK, ends, ends).legend(Corner.TOP_LEFT);
+    return plot.add("exact", Mark.DASHED, Style.GREY, ends, ends).legend(Corner.TOP_LEFT);
   }
 
   private static double[] mean(List<double[]> curves) {
@@ -169,29 +186,13 @@ public final class Plots {
     return mean;
   }
 
-  // Counts in bins from least to 1, drawn through the bins' centres.
-  private static Plot histograms(
-      Plot plot,
-      Map<String, Evaluation> evaluations,
-      Function<Evaluation, double[]> values,
-      double least) {
-    int bins = least < 0 ? 2 * BINS + 1 : BINS;
-    double width = (1 - least) / bins;
-    double[] centres = new double[bins];
-    Arrays.setAll(centres, bin -> least + (bin + 0.5) * width);
-    DoubleSummaryStatistics heights = new DoubleSummaryStatistics();
-    evaluations.forEach(
-        (name, evaluation) -> {
-          double[] counts = new double[bins];
-          for (double value : values.apply(evaluation)) {
-            if (value >= least && value < 1) {
-              counts[Math.min(bins - 1, (int) ((value - least) / width))]++;
-            }
-          }
-          plot.line(name, centres, counts);
-          Arrays.stream(counts).forEach(heights);
-        });
-    // With room above for the legend.
-    return plot.xRange(least, 1).yRange(0, 1 + heights.getMax() * (least < 0 ? 1 : 1.25));
+  // 1 if some case has its median within it, and otherwise the largest deviation of all.
+  private static double cut(Collection<double[]> deviations) {
+    boolean mostWithinOne =
+        deviations.stream()
+            .anyMatch(all -> 2 * Arrays.stream(all).filter(d -> d <= 1).count() >= all.length);
+    DoubleStream finite =
+        deviations.stream().flatMapToDouble(Arrays::stream).filter(Double::isFinite);
+    return mostWithinOne ? 1 : finite.reduce(1, Math::max);
   }
 }

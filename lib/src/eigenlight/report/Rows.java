@@ -22,7 +22,7 @@ public final class Rows {
     this.names = List.of(names);
   }
 
-  public Rows add(Object... cells) {
+  public synchronized Rows add(Object... cells) {
     if (cells.length != names.size()) {
       throw new IllegalArgumentException(cells.length + " cells for the columns " + names);
     }
@@ -30,7 +30,7 @@ public final class Rows {
     return this;
   }
 
-  public Table table(String title) {
+  public synchronized Table table(String title) {
     Table table = Table.create(title);
     for (int i = 0; i < names.size(); i++) {
       int index = i;

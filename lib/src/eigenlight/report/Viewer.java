@@ -4,6 +4,7 @@ import java.awt.GraphicsEnvironment;
 import java.awt.image.BufferedImage;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import javax.swing.ImageIcon;
 import javax.swing.JFrame;
 import javax.swing.JLabel;
@@ -11,13 +12,24 @@ import javax.swing.JScrollPane;
 import javax.swing.SwingUtilities;
 import javax.swing.WindowConstants;
 
-/** Puts a figure before someone at a shell. */
-final class Viewer {
+/** Puts a figure before someone at a shell or in a notebook. */
+public final class Viewer {
   private static final double SCREEN_SCALE = 1.5;
+
+  private static volatile Function<Figure, String> display = Viewer::inWindow;
 
   private Viewer() {}
 
+  /** Sends every {@code show()} to a notebook, which returns what to tell the user. */
+  public static void use(Function<Figure, String> notebook) {
+    display = notebook;
+  }
+
   static String show(Figure figure) {
+    return display.apply(figure);
+  }
+
+  private static String inWindow(Figure figure) {
     if (GraphicsEnvironment.isHeadless()) {
       int number = 1;
       while (Files.exists(file(number))) {
@@ -25,7 +37,7 @@ final class Viewer {
       }
       return "no screen, so saved as " + figure.save(file(number));
     }
-    BufferedImage image = figure.image(figure.columns() > 1 ? 1 : SCREEN_SCALE);
+    BufferedImage image = Png.image(new Sheet(figure), SCREEN_SCALE);
     SwingUtilities.invokeLater(
         () -> {
           JFrame frame = new JFrame(figure.panels().get(0).title());

@@ -1,18 +1,31 @@
+//SOURCES Axis.java
 //SOURCES Bars.java
+//SOURCES Colours.java
 //SOURCES Figure.java
+//SOURCES Frame.java
 //SOURCES HeatMap.java
 //SOURCES Html.java
+//SOURCES Legend.java
+//SOURCES Lettering.java
 //SOURCES LightPlots.java
 //SOURCES MeshDrawing.java
 //SOURCES Output.java
+//SOURCES Page.java
 //SOURCES Panel.java
+//SOURCES Pdf.java
 //SOURCES Plot.java
+//SOURCES PlotDrawing.java
 //SOURCES Plots.java
+//SOURCES Png.java
 //SOURCES Rows.java
+//SOURCES Series.java
+//SOURCES Sheet.java
 //SOURCES SideBySide.java
 //SOURCES Style.java
 //SOURCES Summary.java
+//SOURCES Svg.java
 //SOURCES Tables.java
+//SOURCES Trace.java
 //SOURCES Viewer.java
 
 /** Tables, figures and the output folder. */
