@@ -48,17 +48,17 @@ final class fig4 implements Runnable {
   @Option(
       names = "--absorber",
       paramLabel = "CSV",
-      description = "Fit only your own sweep: intensity, transmission.")
+      description = "Fit only your own sweep of transmission or output against input.")
   @Nullable Path absorberFile;
 
   @Option(
       names = "--heater",
       paramLabel = "CSV",
-      description = "Fit only your own sweep: volts, transmission[, current in mA].")
+      description = "Fit only your own sweep of light against voltage, current or power.")
   @Nullable Path heaterFile;
 
-  @Option(names = "--ohms", description = "The heater's resistance, if its sweep has no currents.")
-  double ohms = HeaterSweep.NOMINAL_OHMS;
+  @Option(names = "--ohms", description = "The heater's resistance, if its sweep does not give it.")
+  @Nullable Double ohms;
 
   @Option(names = "--chip-seed", paramLabel = "N", description = "Which simulated chip.")
   long chipSeed = 1;
@@ -74,13 +74,15 @@ final class fig4 implements Runnable {
 
   @Override
   public void run() {
-    InputException.require(ohms > 5 && ohms < 20_000, "--ohms must be between 5 and 20000");
-    Output output = new Output(options.folder());
+    InputException.require(
+        ohms == null || (ohms > 5 && ohms < 100_000), "--ohms must be between 5 and 100000");
+    InputException.require(ohms == null || heaterFile != null, "--ohms goes with --heater");
+    Output output = new Output(options.folder(), absorberFile, heaterFile).expecting("fig4");
     if (absorberFile != null) {
-      absorber(SweepFile.absorber(absorberFile), "measured");
+      absorber(new SweepFile(absorberFile, System.out::println).absorber(), "measured");
     }
     if (heaterFile != null) {
-      heater(SweepFile.heater(heaterFile, ohms), "measured");
+      heater(new SweepFile(heaterFile, System.out::println).heater(ohms), "measured");
     }
     if (panels.isEmpty()) {
       absorber(AbsorberSweep.simulated(options.seed), "simulated");
@@ -101,8 +103,11 @@ final class fig4 implements Runnable {
   }
 
   private void absorber(AbsorberSweep sweep, String source) {
-    report("absorber", "alpha-s", sweep.saturable());
-    report("absorber", "alpha-ns", sweep.nonSaturable());
+    sweep.saturable().ifPresent(loss -> report("absorber", "alpha-s", loss));
+    sweep.nonSaturable().ifPresent(loss -> report("absorber", "alpha-ns", loss));
+    if (sweep.absorber().isEmpty()) {
+      System.out.println("The transmission's scale is unknown, so the sweep gives only Is.");
+    }
     report("absorber", "i-s", sweep.saturationIntensity());
     Plot plot = new Plot("Saturable absorber (" + source + ")", "intensity", "transmission");
     plot.points(source, sweep.intensities(), sweep.transmissions()).legend(Corner.BOTTOM_RIGHT);
@@ -110,12 +115,17 @@ final class fig4 implements Runnable {
   }
 
   private void heater(HeaterSweep sweep, String source) {
-    report("heater", "v-pi", sweep.piVolts());
-    report("heater", "p-pi-mw", sweep.piMilliwatts());
+    sweep.piVolts().ifPresent(volts -> report("heater", "v-pi", volts));
+    sweep.piMilliamps().ifPresent(milliamps -> report("heater", "i-pi-ma", milliamps));
+    sweep.piMilliwatts().ifPresent(milliwatts -> report("heater", "p-pi-mw", milliwatts));
+    if (sweep.piVolts().isEmpty() || sweep.piMilliwatts().isEmpty()) {
+      System.out.println("The sweep gives only " + sweep + ". The rest needs --ohms.");
+    }
     Plot plot =
-        new Plot("Test interferometer (" + source + ")", "voltage (V)", "normalised transmission");
-    plot.points(source, sweep.volts(), sweep.transmissions()).legend(Corner.BOTTOM_LEFT);
-    addFit(plot, sweep.toString(), sweep.volts(), sweep::fitted);
+        new Plot(
+            "Test interferometer (" + source + ")", sweep.sweptLabel(), "normalised transmission");
+    plot.points(source, sweep.swept(), sweep.transmissions()).legend(Corner.BOTTOM_LEFT);
+    addFit(plot, sweep.toString(), sweep.swept(), sweep::fitted);
   }
 
   private void report(String part, String metric, Estimate estimate) {

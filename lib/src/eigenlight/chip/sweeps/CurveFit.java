@@ -45,8 +45,12 @@ final class CurveFit {
         squaredError(this::at, x, y) < (1 - MIN_EXPLAINED) * squaredError(any -> mean, x, y), poor);
   }
 
-  static void checkPoints(double[] x, double[] y) {
+  static void checkLengths(double[] x, double[] y) {
     InputException.require(x.length == y.length, "a sweep's columns must be equally long");
+  }
+
+  static void checkPoints(double[] x, double[] y) {
+    checkLengths(x, y);
     long distinct = Arrays.stream(x).distinct().count();
     InputException.require(
         distinct >= MIN_POINTS,

@@ -1,108 +1,230 @@
 package eigenlight.chip.sweeps;
 
+import static eigenlight.io.InputException.require;
+
+import eigenlight.chip.sweeps.Heading.Quantity;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.stat.correlation.PearsonsCorrelation;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a measured sweep. Columns are found by their headings, or else by their order. */
-public final class SweepFile {
-  private static final Pattern INTENSITY = heading("intensity|fluence|input");
-  private static final Pattern TRANSMISSION = heading("transm|output");
-  private static final Pattern VOLTS = heading("volt|^v\\b");
-  private static final Pattern CURRENT = heading("current|milliamp|\\bma\\b");
-
-  private SweepFile() {}
-
-  /** Intensity in any unit, then transmission from 0 to 1. */
-  public static AbsorberSweep absorber(Path file) {
-    return read(file, List.of(INTENSITY, TRANSMISSION), c -> new AbsorberSweep(c.get(0), c.get(1)));
+/**
+ * Reads a measured sweep by its headings and units, and never takes a column for another quantity.
+ * docs/sweeps.md lists the headings.
+ *
+ * @param notes is told which column was taken for what, and of anything that was assumed
+ */
+public record SweepFile(Path path, Consumer<String> notes) {
+  public static SweepFile of(Path path) {
+    return new SweepFile(path, note -> {});
   }
 
-  /**
-   * Volts, transmission and, if it was measured, current in mA; {@code ohms} stands in for that.
-   */
-  public static HeaterSweep heater(Path file, double ohms) {
-    return read(
-        file,
-        List.of(VOLTS, TRANSMISSION, CURRENT),
-        c ->
-            c.size() == 3
-                ? new HeaterSweep(c.get(0), c.get(1), c.get(2))
-                : new HeaterSweep(c.get(0), c.get(1), ohms));
+  public static SweepFile of(String path) {
+    return of(Path.of(path));
   }
 
-  private static <T> T read(Path file, List<Pattern> wanted, Function<List<double[]>, T> fit) {
-    List<double[]> columns = new ArrayList<>();
-    try (NumberRows source = NumberRows.open(file)) {
-      List<String> headings = List.of();
-      List<NumberRows.Row> rows = new ArrayList<>();
-      for (NumberRows.Row row = source.next(); row != null; row = source.next()) {
-        long numbers = row.numbers().stream().filter(Objects::nonNull).count();
-        if (rows.isEmpty() ? numbers >= (headings.isEmpty() ? 2 : 1) : !row.cells().isEmpty()) {
-          rows.add(row);
-        } else if (rows.isEmpty() && named(row.cells(), wanted).size() >= 2) {
-          headings = row.cells();
-        }
-      }
-      InputException.require(!rows.isEmpty(), file + " holds no rows of two or three numbers");
-      for (int index : indices(headings, wanted, rows, source)) {
-        columns.add(rows.stream().mapToDouble(row -> cell(row, index, source)).toArray());
+  /** Light against voltage, current or heater power. */
+  public HeaterSweep heater() {
+    return heater(null);
+  }
+
+  /** {@code ohms} is the heater's resistance, which is used if the file does not determine it. */
+  public HeaterSweep heater(@Nullable Double ohms) {
+    return read(List.of("volts", "transmission", "current (mA)"), table -> heater(table, ohms));
+  }
+
+  /** Transmission or output power against input power or intensity. */
+  public AbsorberSweep absorber() {
+    return read(List.of("intensity", "transmission"), this::absorber);
+  }
+
+  private <T> T read(List<String> usualHeadings, Function<SweepTable, T> fit) {
+    try (NumberRows file = NumberRows.open(path)) {
+      SweepTable table = new SweepTable(file, usualHeadings);
+      try {
+        return fit.apply(table);
+      } catch (InputException e) {
+        String cause = String.valueOf(e.getMessage());
+        throw cause.startsWith(file.source()) ? e : new InputException(path + ": " + cause, e);
       }
     }
-    try {
-      return fit.apply(columns);
-    } catch (InputException e) {
-      throw new InputException(file + ": " + e.getMessage(), e);
-    }
   }
 
-  private static List<Integer> indices(
-      List<String> headings, List<Pattern> wanted, List<NumberRows.Row> rows, NumberRows source) {
-    int width = headings.isEmpty() ? rows.get(0).cells().size() : headings.size();
-    for (NumberRows.Row row : rows) {
-      if (row.cells().size() > width || (headings.isEmpty() && width > wanted.size())) {
-        throw source.error(
-            row.line(),
-            "too many cells; head the columns 'intensity' or 'volts', 'transmission' and"
-                + " 'current'");
+  private HeaterSweep heater(SweepTable table, @Nullable Double ohms) {
+    Heading voltage = find(table, "the voltage", is(Quantity.VOLTAGE));
+    Heading current =
+        find(table, "the current", is(Quantity.CURRENT).or(h -> h.text().equals("I")));
+    Heading drive = voltage != null ? voltage : current;
+    Predicate<Heading> light =
+        is(Quantity.OUTPUT_LIGHT).or(is(Quantity.TRANSMISSION)).or(is(Quantity.LOSS));
+    // A plain "power" is the heater's if it follows the drive's square, or is itself the drive.
+    Predicate<Heading> heats =
+        is(Quantity.POWER)
+            .and(
+                h ->
+                    drive == null
+                        ? table.headings().stream().anyMatch(light)
+                        : followsSquare(table, h, drive));
+    Heading heating = find(table, "the heater's power", is(Quantity.HEATER_POWER), heats);
+    Heading passed =
+        find(
+            table,
+            "the light",
+            is(Quantity.TRANSMISSION),
+            light,
+            is(Quantity.POWER).and(h -> !h.equals(heating) && !heats.test(h)));
+    if (passed == null || (drive == null && heating == null)) {
+      throw lacking(
+          table,
+          passed == null
+              ? "the light, such as 'Transmission' or 'Optical power (dBm)'"
+              : "the drive, such as 'Voltage (V)', 'Current (mA)' or 'Heater power (mW)'");
+    }
+    List<String> taken = new ArrayList<>();
+    double[] volts = electrical(table, voltage, "V", taken);
+    double[] milliamps = electrical(table, current, "mA", taken);
+    double[] milliwatts = electrical(table, heating, "mW", taken);
+    if (ohms != null && taken.size() > 1) {
+      notes.accept(path + " gives the heater's resistance itself, so the one given is not used");
+    }
+    notes.accept(path + ": " + String.join(", ", taken) + ", and " + passed + " as the light");
+    return HeaterSweep.of(light(table, passed), volts, milliamps, milliwatts, ohms);
+  }
+
+  private AbsorberSweep absorber(SweepTable table) {
+    Predicate<Heading> intensity =
+        h -> h.words().matches("((peak|optical|light) )*(i|intensit\\w*)");
+    Heading input =
+        find(
+            table,
+            "the input",
+            is(Quantity.INPUT_LIGHT),
+            intensity,
+            is(Quantity.POWER),
+            is(Quantity.OUTPUT_LIGHT)
+                .and(h -> h.words().matches("((average|peak|optical) )*power")));
+    Heading passed =
+        find(
+            table,
+            "the light that passes",
+            is(Quantity.TRANSMISSION),
+            is(Quantity.LOSS),
+            is(Quantity.OUTPUT_LIGHT).and(h -> !h.equals(input)));
+    if (input == null || passed == null) {
+      throw lacking(
+          table,
+          input == null
+              ? "the input, such as 'Intensity' or 'Input power (mW)'"
+              : "the light that passes, such as 'Transmission' or 'Output power (mW)'");
+    }
+    boolean isOutput = passed.quantity() == Quantity.OUTPUT_LIGHT;
+    notes.accept(
+        path
+            + ": "
+            + input
+            + " as the input, and "
+            + passed
+            + " as the "
+            + (isOutput ? "output" : "transmission"));
+    double[] in = table.linear(input);
+    double[] out = light(table, passed);
+    boolean absolute =
+        !passed.has("norm\\w*|rel(ative)?") && !passed.unit().matches("a\\.? ?u\\.?|arb.*|norm.*");
+    if (isOutput) {
+      require(
+          passed.unit().equals(input.unit())
+              || !passed.unit().isEmpty()
+              || !passed.words().equals("output"),
+          passed + " may be a power or a transmission; give its unit, or head it 'Transmission'");
+      absolute &=
+          passed.unit().equals(input.unit()) || (passed.isInWattsOrDbm() && input.isInWattsOrDbm());
+    }
+    int[] lit = IntStream.range(0, in.length).filter(i -> !isOutput || in[i] != 0).toArray();
+    if (lit.length < in.length) {
+      notes.accept(path + ": rows with no input have no transmission, and are left out");
+    }
+    // I_s keeps the file's unit, or is in mW for dBm.
+    double unit =
+        input.unit().equals("dbm") ? 1e-3 : input.unit().startsWith("db") ? 1 : input.linear(1);
+    return new AbsorberSweep(
+        Arrays.stream(lit).mapToDouble(i -> in[i] / unit).toArray(),
+        Arrays.stream(lit).mapToDouble(i -> isOutput ? out[i] / in[i] : out[i]).toArray(),
+        absolute,
+        input.isInWattsOrDbm() ? 1000 * unit : Double.NaN);
+  }
+
+  /** A column in V, mA or mW, which is also its unit if it states none. */
+  private static double @Nullable [] electrical(
+      SweepTable table, @Nullable Heading column, String unit, List<String> taken) {
+    if (column == null) {
+      return null;
+    }
+    Heading wanted = Heading.of(unit);
+    column.requireUnit(wanted.unit().charAt(wanted.unit().length() - 1));
+    String name = unit.equals("V") ? "voltage" : unit.equals("mA") ? "current" : "heater's power";
+    taken.add(column + " as the " + name + (column.unit().isEmpty() ? " in " + unit : ""));
+    if (!column.unit().isEmpty()) {
+      return Arrays.stream(table.linear(column)).map(v -> v / wanted.linear(1)).toArray();
+    }
+    double[] values = table.values(column);
+    double top = Arrays.stream(values).map(Math::abs).max().orElse(0);
+    // Heaters take up to about 1 W and 0.2 A, and down to about 1 mW and 0.2 mA.
+    require(
+        unit.equals("V") ? top <= 100 : top > (unit.equals("mW") ? 1 : 0.2),
+        column + " may not be in " + unit + "; put its unit in the heading, in brackets");
+    return values;
+  }
+
+  /** Light on a linear scale. */
+  private static double[] light(SweepTable table, Heading column) {
+    if (column.quantity() != Quantity.LOSS) {
+      return table.linear(column);
+    }
+    require(column.unit().equals("db"), "the unit of " + column + " must be dB");
+    // Labs write a loss with either sign.
+    double[] decibels = table.values(column);
+    double sign = StatUtils.max(decibels) <= 0 ? 1 : -1;
+    return Arrays.stream(decibels).map(loss -> column.linear(sign * loss)).toArray();
+  }
+
+  private static boolean followsSquare(SweepTable table, Heading power, Heading drive) {
+    double[] squares = Arrays.stream(table.values(drive)).map(v -> v * v).toArray();
+    return squares.length > 2
+        && new PearsonsCorrelation().correlation(squares, table.values(power)) > 0.998;
+  }
+
+  /** The one column that passes the first test that any passes. A reading beats a set point. */
+  @SafeVarargs
+  private static @Nullable Heading find(
+      SweepTable table, String what, Predicate<Heading>... tests) {
+    for (Predicate<Heading> test : tests) {
+      List<Heading> found = new ArrayList<>(table.headings().stream().filter(test).toList());
+      Predicate<Heading> setPoint = h -> h.has("[vi]?set\\w*|target|command\\w*");
+      if (!found.stream().allMatch(setPoint)) {
+        found.removeIf(setPoint);
+      }
+      if (!found.isEmpty()) {
+        require(found.size() == 1, "each of " + found + " could be " + what + "; keep one of them");
+        return found.get(0);
       }
     }
-    return headings.isEmpty()
-        ? IntStream.range(0, width).boxed().toList()
-        : named(headings, wanted);
+    return null;
   }
 
-  /** The column of each wanted heading, up to the first that is missing. */
-  private static List<Integer> named(List<String> cells, List<Pattern> wanted) {
-    List<Integer> found = new ArrayList<>();
-    for (Pattern pattern : wanted) {
-      int[] matches =
-          IntStream.range(0, cells.size())
-              .filter(i -> pattern.matcher(cells.get(i)).find())
-              .toArray();
-      if (matches.length != 1 || found.contains(matches[0])) {
-        break;
-      }
-      found.add(matches[0]);
-    }
-    return found;
+  private static Predicate<Heading> is(Quantity quantity) {
+    return heading -> heading.quantity() == quantity;
   }
 
-  private static double cell(NumberRows.Row row, int index, NumberRows source) {
-    Double value = index < row.cells().size() ? row.numbers().get(index) : null;
-    if (value == null || !Double.isFinite(value)) {
-      throw source.error(row.line(), "column " + (index + 1) + " must hold a finite number");
-    }
-    return value;
-  }
-
-  private static Pattern heading(String words) {
-    return Pattern.compile(words, Pattern.CASE_INSENSITIVE);
+  private static InputException lacking(SweepTable table, String what) {
+    return new InputException("none of the headings " + table.headings() + " names " + what);
   }
 }
