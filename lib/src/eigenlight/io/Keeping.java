@@ -52,6 +52,10 @@ public final class Keeping implements AutoCloseable {
     return claim;
   }
 
+  public static Keeping claim(String file) {
+    return claim(Path.of(file));
+  }
+
   /** Writes a file atomically, and keeps any other content that it had. */
   public static void write(Path file, String text) {
     Keeping claim = CLAIMS.getOrDefault(key(file), new Keeping(file));

@@ -164,6 +164,14 @@ final class Blocks {
   }
 
   private void take() {
+    for (Row title : above) {
+      if (Printouts.isFactor(String.join(" ", title.cells()).strip())) {
+        throw file.error(
+            title.line(),
+            "to scale the matrix below, write the factor as in '1e-3 *'; or start this line with"
+                + " #");
+      }
+    }
     Grid grid = grid();
     Row last = above.isEmpty() ? null : above.get(above.size() - 1);
     boolean touches = last != null && last.line() == body.get(0).line() - 1;

@@ -4,23 +4,27 @@ import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Reads one matrix in NIST's Matrix Market format, dense or by coordinates. */
 final class MatrixMarket {
+  private static final Pattern BANNER =
+      Pattern.compile(
+          "(?i)\\s*+(%%matrixmarket|[%#]*+\\s*+matrix["
+              + " _-]?market\\s++(matrix\\s++)?(array|coord))");
+
   private MatrixMarket() {}
 
   /** Writers differ in the case, the spaces and the number of percent signs. */
   static boolean opens(String line) {
-    return (line.indexOf('%') >= 0 || line.contains("MatrixMarket"))
-        && line.matches(
-            "(?i)\\s*+(%%matrixmarket.*|%*+\\s*+matrix ?market\\s++matrix\\s++(array|coord).*)");
+    return BANNER.matcher(line).lookingAt();
   }
 
   /** Reads what follows the banner line. */
   static SymmetricMatrix read(String banner, NumberRows file) {
     String kind = banner.toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
     if (!kind.matches(
-        ".*market matrix (array|coordinate) (real|double|float|(unsigned-)?integer|pattern)"
+        ".*market (matrix )?(array|coordinate) (real|double|float|(unsigned-)?integer|pattern)"
             + "( (general|symmetric|hermitian))?( %.*)?")) {
       throw file.error(file.line(), "only real matrices, general or symmetric, can be read");
     }

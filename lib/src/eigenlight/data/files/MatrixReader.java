@@ -65,6 +65,10 @@ public final class MatrixReader implements AutoCloseable {
     return new MatrixReader(NumberRows.open(file), columns);
   }
 
+  public static MatrixReader open(String file, @Nullable String columns) {
+    return open(Path.of(file), columns);
+  }
+
   /** Reads typed text, in which a semicolon always ends a row: {@code "4,1;1,3"}. */
   public static MatrixReader ofText(String text) {
     return ofText(text, null);
@@ -81,6 +85,10 @@ public final class MatrixReader implements AutoCloseable {
     try (MatrixReader reader = open(path, null)) {
       return reader.rest(limit);
     }
+  }
+
+  public static List<SymmetricMatrix> readAll(String path, int limit) {
+    return readAll(Path.of(path), limit);
   }
 
   public List<SymmetricMatrix> rest(int limit) {

@@ -15,7 +15,18 @@ final class Printouts {
   private static final Pattern R_ROW = Pattern.compile("^\\s*+\\[(\\d+),\\](?=\\s)");
   private static final Pattern R_COLUMN = Pattern.compile("\\[,(\\d+)\\]");
 
+  private static final Pattern OTHER_SCALE =
+      Pattern.compile(
+          "(?i)[(\\[]?(([x×*]|times|multiply by)"
+              + " ?1(0|\\.0*|(?=e))\\P{L}*e?\\P{L}*\\p{N}|(scale|factor|scale factor|multiplier)["
+              + " =:]+[-+.\\de]+)[)\\]]?");
+
   private Printouts() {}
+
+  /** Whether a title is nothing but a factor, such as "×10^-3", which may multiply or divide. */
+  static boolean isFactor(String title) {
+    return OTHER_SCALE.matcher(title).matches();
+  }
 
   /** The factor, if the line is one such as "1.0e-03 *" that scales the numbers below. */
   static @Nullable String scale(String line) {

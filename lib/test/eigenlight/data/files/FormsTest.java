@@ -126,6 +126,7 @@ class FormsTest {
         "tensor([[11., 12., 13.],\n [12., 22., 23.],\n [13., 23., 33.]], dtype=torch.float64)",
         "Stress report\nExported by the lab\n\n11 12 13\n12 22 23\n13 23 33\n\nSource: rig 4",
         "%%MatrixMarket MATRIX Array Real Symmetric \n%\n3 3\n11\n12\n13\n22\n23\n33",
+        "#MatrixMarket array real symmetric\n3 3\n11\n12\n13\n22\n23\n33",
         "Dxx,Dxy,Dxz,Dyy,Dyz,Dzz\n11,12,13,22,23,33",
         "x,y,z,S11,S22,S33,S23,S13,S12,Mises\n0,0,1,11,22,33,23,13,12,",
         "Element Label;S.S11;S.S22;S.S33;S.S12;S.S13;S.S23\n7;11,0;22;33;12;13;23",
@@ -183,6 +184,9 @@ class FormsTest {
           | id,xx,xy,yy/a,1,2,3/Total,1,2,3           | line 3: this row sums up
           | ,400,500/400,1,2/500,2,1                  | line 1: cell 1 is empty; fill it, with
           | Dxx,Dyy,Dxy,Dxz,Dyz/1,2,3,4,5             | no column holds the element 'dzz'
+          | x 1e-3/4 1/1 3                            | line 1: to scale
+          | times 10^-3/4 1/1 3                       | line 1: to scale
+          | scale = 0.001/4 1/1 3                     | line 1: to scale
           | ,a,b,c/b,1/c,2,3                          | lacks a row or its diagonal
           | ~   a   b  ...   z/a  1  2  ...  3/b  2  1  ...  3~ | '...'
           | Columns 1 through 2/1 2/2 1/3 3/Column 3/3/3/1 | line
