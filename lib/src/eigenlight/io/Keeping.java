@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * The rule that no file is lost that cost training or lab time, or that the user wrote: it is kept
  * under another name and the run says where, or the run is refused before it starts.
  *
- * <p>Whatever saves a model, a twin or a bench file calls {@link #write}. If {@code mine.json}
- * holds something else, that is first copied to {@code mine.kept-1.json}, or the next free number,
- * and a line on standard output says so.
+ * <p>Every {@link JsonFormat} is saved through {@link #write}. If {@code mine.json} holds something
+ * else, that is first copied to {@code mine.kept-1.json}, or the next free number, and a line on
+ * standard output says so.
  *
  * <p>A script also claims the file before its long work:
  *

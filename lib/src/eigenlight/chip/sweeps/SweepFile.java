@@ -39,12 +39,14 @@ public record SweepFile(Path path, Consumer<String> notes) {
 
   /** {@code ohms} is the heater's resistance, which is used if the file does not determine it. */
   public HeaterSweep heater(@Nullable Double ohms) {
-    return read(List.of("volts", "transmission", "current (mA)"), table -> heater(table, ohms));
+    return read(
+        List.of("column 1: voltage", "column 2: transmission", "column 3: current"),
+        table -> heater(table, ohms));
   }
 
   /** Transmission or output power against input power or intensity. */
   public AbsorberSweep absorber() {
-    return read(List.of("intensity", "transmission"), this::absorber);
+    return read(List.of("column 1: input", "column 2: transmission"), this::absorber);
   }
 
   private <T> T read(List<String> usualHeadings, Function<SweepTable, T> fit) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's file: notes, then headings and units, then rows, of which none is skipped. */
@@ -15,6 +16,10 @@ final class SweepTable {
   private static final int MAX_LINES = 200_000;
   private static final int MAX_COLUMNS = 256;
   private static final String NOTE_HINT = "; if this line is a note, start it with #";
+
+  // A note with one of these words casts doubt on the usual order of a file with no headings.
+  private static final Pattern UNUSUAL =
+      Pattern.compile("(?i)\\b(current|power|[mu][vaw]|dbm?)s?\\b");
 
   private final NumberRows file;
   private final List<Row> rows = new ArrayList<>();
@@ -110,6 +115,12 @@ final class SweepTable {
                 + " cells of line "
                 + first.line()
                 + NOTE_HINT);
+      }
+    }
+    for (int at = 0; units == null && at < above.size(); at++) {
+      if (UNUSUAL.matcher(above.get(at)).find()) {
+        throw file.error(
+            at + 1, "this note may describe the columns; give each a heading and unit");
       }
     }
     return units;

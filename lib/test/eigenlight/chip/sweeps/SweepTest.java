@@ -196,6 +196,7 @@ class SweepTest {
           Voltage (V),Current (mA),Power (mW)   | V,mA,mW | names the light
           Power (mW),Power (uW)                 | mW,T   | could be
           Voltage (V),Bar (mW),Cross (mW)       | V,T,T  | could be the light
+          '# A sweep of the current'            | mA,T   | line 1: this note
           Current (mA),Transmission             | V,T,mA | line 1
           Voltage (V),Transmission⏎abc,0.5      | V,T    | line 2: 'abc'
           Voltage (V),Transmission⏎0,NA         | V,T    | line 2: 'NA'
