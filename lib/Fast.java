@@ -1,8 +1,9 @@
 //SOURCES Lib.java
 //RUNTIME_OPTIONS -XX:ObjectAlignmentInBytes=64 -XX:CompileCommand=quiet
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.optics.Taps::*
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.optics.Readout::*
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.train.Adam::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Taps::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Readout::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Adam::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*
 
 /**
  * The library with a JVM tuned for training, which gives the same numbers as without.

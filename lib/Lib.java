@@ -32,6 +32,7 @@
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/data/files/package-info.java
 //SOURCES src/eigenlight/optics/package-info.java
+//SOURCES src/eigenlight/engine/package-info.java
 //SOURCES src/eigenlight/train/package-info.java
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/sweeps/package-info.java

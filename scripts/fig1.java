@@ -2,15 +2,20 @@
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
+import eigenlight.data.Datasets;
 import eigenlight.data.SymmetricMatrix;
+import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Light;
 import eigenlight.optics.Mesh;
+import eigenlight.optics.Network;
 import eigenlight.report.Figure;
 import eigenlight.report.LightPlots;
 import eigenlight.report.Output;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
 import eigenlight.train.Models;
+import eigenlight.train.Recipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +32,9 @@ final class fig1 implements Runnable {
   @Option(names = "--model", paramLabel = "FILE", description = "Default: the shipped chip model.")
   @Nullable Path file;
 
+  @Option(names = "--chip", paramLabel = "FILE", description = "A chip, to train briefly and draw.")
+  @Nullable Path chipFile;
+
   @Mixin ExperimentOptions options;
 
   public static void main(String[] args) {
@@ -35,9 +43,9 @@ final class fig1 implements Runnable {
 
   @Override
   public void run() {
-    Output output = new Output(options.folder());
+    Output output = new Output(options.folder(), file, chipFile);
     SymmetricMatrix given = SymmetricMatrix.parse(matrix == null ? "4 1; 1 3" : matrix);
-    Model model = file == null ? Models.chip(given.order()) : Model.load(file);
+    Model model = model(given.order());
     if (matrix == null && file != null) {
       given = model.domain().example(model.order());
     }
@@ -50,10 +58,14 @@ final class fig1 implements Runnable {
             .add(order, "network", "layers", mesh.depth())
             .add(order, "network", "phases", mesh.phases())
             .add(order, "network", "light-in", light.power(0))
-            .add(order, "network", "light-detected", light.power(light.outputDepth(), order));
+            .add(
+                order,
+                "network",
+                "light-detected",
+                light.power(light.outputDepth(), model.network().detectors()));
     output.save(summary);
 
-    boolean large = mesh.layers().size() > 16 || mesh.inputs() > 16;
+    boolean large = model.network().chip().sections().size() > 16 || mesh.inputs() > 16;
     Figure figure =
         Figure.of(
             large ? 1 : 2, LightPlots.drawing(model, given), LightPlots.power(Map.of("", light)));
@@ -61,5 +73,17 @@ final class fig1 implements Runnable {
     System.out.println(model.solve(given));
     System.out.println(summary);
     System.out.println(output);
+  }
+
+  private Model model(int order) {
+    if (chipFile == null) {
+      return file != null
+          ? Model.load(file)
+          : order > 4 ? Models.signed(order) : Models.chip(order);
+    }
+    InputException.require(file == null, "a model holds its own chip, so give --chip or --model");
+    Recipe brief = options.applyTo(Recipe.best()).restarts(1).steps(options.quick ? 500 : 5000);
+    return brief.train(
+        Network.of(order, ChipDesign.load(chipFile)), Datasets.signed(order, 10_000));
   }
 }

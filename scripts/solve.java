@@ -12,18 +12,17 @@ import eigenlight.chip.TunedModel;
 import eigenlight.chip.Twin;
 import eigenlight.cli.ChipOptions;
 import eigenlight.cli.Cli;
+import eigenlight.cli.MatrixOptions;
 import eigenlight.cli.RunOptions;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
-import eigenlight.io.NumberRows;
 import eigenlight.io.Text;
 import eigenlight.train.Model;
 import eigenlight.train.Models;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -71,6 +70,7 @@ final class solve implements Runnable {
       description = "Run on the chip that this twin is of.")
   @Nullable Path twinFile;
 
+  @Mixin MatrixOptions matrices;
   @Mixin ChipOptions chips;
   @Mixin RunOptions options;
 
@@ -106,7 +106,8 @@ final class solve implements Runnable {
     Solver solver =
         model == null
             ? Solver.shipped(phaseNoise, options.seed)
-            : Solver.of(Model.load(model), model.toString(), phaseNoise, options.seed);
+            : Solver.of(
+                Model.load(model).withPhaseNoise(phaseNoise, options.seed), model.toString());
     try (MatrixReader reader = open(table)) {
       AtomicFile.write(table, out -> solveAll(reader, solver, out));
     }
@@ -164,15 +165,8 @@ final class solve implements Runnable {
   }
 
   private MatrixReader open(Path table) {
-    if (source.equals("-")) {
-      return new MatrixReader(new NumberRows(System.in, "standard input"));
-    }
-    boolean typed = source.contains(";") || source.contains("\n") || source.contains("[");
-    if (typed && !new File(source).exists()) {
-      return MatrixReader.ofText(source);
-    }
-    AtomicFile.checkWritable(table, Path.of(source));
-    return new MatrixReader(NumberRows.open(Path.of(source)));
+    AtomicFile.checkWritable(table, MatrixOptions.file(source), model, twinFile);
+    return matrices.open(source);
   }
 
   private void solveAll(MatrixReader reader, Solver solver, OutputStream out) throws IOException {
@@ -188,15 +182,20 @@ final class solve implements Runnable {
   }
 
   private void write(List<Solution> solutions, OutputStream out) throws IOException {
-    StringBuilder rows = new StringBuilder(solved == 0 ? "matrix,index,predicted,exact\n" : "");
+    StringBuilder rows =
+        new StringBuilder(solved == 0 ? "matrix,index,predicted,exact,low,high\n" : "");
     for (Solution solution : solutions) {
       solved++;
       double[] predicted = solution.predicted();
       double[] exact = solution.exact();
+      double[] low = solution.low();
+      double[] high = solution.high();
       for (int i = 0; i < exact.length; i++) {
         rows.append(solved).append(',').append(i + 1).append(',');
         rows.append(NumberOutput.toString(predicted[i], true)).append(',');
-        rows.append(NumberOutput.toString(exact[i], true)).append('\n');
+        rows.append(NumberOutput.toString(exact[i], true)).append(',');
+        rows.append(NumberOutput.toString(low[i], true)).append(',');
+        rows.append(NumberOutput.toString(high[i], true)).append('\n');
       }
       if (shown.size() < SHOWN) {
         shown.add(solution);

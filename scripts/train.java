@@ -3,17 +3,21 @@
 import static eigenlight.io.InputException.require;
 
 import eigenlight.cli.Cli;
+import eigenlight.cli.MatrixOptions;
 import eigenlight.cli.ProgressBar;
 import eigenlight.cli.RunOptions;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
 import eigenlight.data.NormalDomain;
 import eigenlight.data.Samples;
-import eigenlight.io.AtomicFile;
+import eigenlight.data.files.MatrixReader;
+import eigenlight.io.Keeping;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Encoding;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
@@ -25,7 +29,9 @@ import eigenlight.report.Output;
 import eigenlight.report.Plots;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
+import eigenlight.train.Models;
 import eigenlight.train.Recipe;
+import eigenlight.train.Solver;
 import eigenlight.train.Training;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -44,21 +50,33 @@ final class train implements Runnable {
   // Curves and noise take hundreds of evaluations, so they use this many matrices of a set.
   private static final int PROBED = 2000;
 
-  enum Kind {
+  enum Choice {
     PAPER,
     BEST
   }
 
-  @Option(names = "--order", description = "2, 3, 4 or 8 (default 2, or that of --data).")
+  @Option(
+      names = "--order",
+      description = "2, 3, 4 or 8; any from 2 to 8 with --signed (default 2, or that of --data).")
   @Nullable Integer order;
 
   @Option(names = "--recipe", description = "paper or best.")
-  Kind kind = Kind.BEST;
+  Choice choice = Choice.BEST;
 
   @Option(names = "--data", paramLabel = "FILE", description = "Learn your own family of matrices.")
-  @Nullable Path file;
+  @Nullable String source;
 
-  @Option(names = "--signed", description = "Learn every symmetric matrix, on a wider mesh.")
+  @Option(
+      names = "--chip",
+      paramLabel = "FILE",
+      description =
+          "The chip (default: the paper's; with --signed or above order 4, a Clements mesh).")
+  @Nullable Path chipFile;
+
+  @Option(
+      names = "--signed",
+      description =
+          "Learn every symmetric matrix. With --data, start from the shipped model for them.")
   boolean signed;
 
   @Option(names = "--samples", paramLabel = "N", description = "Training matrices to draw.")
@@ -67,19 +85,30 @@ final class train implements Runnable {
   @Option(
       names = "--shape",
       description = {
-        "The mesh: its inputs, then n (narrow), w (widen), c (couplers), a (absorber),",
-        "g (gain) or p (padded block), each with a count. The chip is \"9 n2 a n3\"."
+        "The mesh: its inputs, then n (narrow), w (widen), c (couplers), m (MZIs), u (multiport),",
+        "a (nonlinear), g (gain) or p (padded block), each with a count. The paper's is \"9 n2 a"
+            + " n3\"."
       })
   @Nullable String shape;
 
-  @Option(names = "--feed", description = "Electronics before the mesh: linear, scaled or direct.")
+  @Option(
+      names = "--feed",
+      description =
+          "What the electronics set: phases or modulators, or the fields by linear, scaled or"
+              + " direct.")
   @Nullable Feed feed;
 
-  @Option(names = "--encoding", description = "amplitude, intensity or complex.")
+  @Option(names = "--encoding", description = "For fields: amplitude, intensity or complex.")
   @Nullable Encoding encoding;
 
   @Option(names = "--epochs", description = "Passes over the training set.")
   @Nullable Integer epochs;
+
+  @Option(names = "--steps", description = "Batches to train on, in place of --epochs.")
+  @Nullable Integer steps;
+
+  @Option(names = "--batch", paramLabel = "N", description = "Matrices in a batch.")
+  @Nullable Integer batch;
 
   @Option(names = "--restarts", description = "Random starts, chosen among on validation data.")
   @Nullable Integer restarts;
@@ -96,6 +125,7 @@ final class train implements Runnable {
       description = "The model (default OUT/model.json).")
   @Nullable Path save;
 
+  @Mixin MatrixOptions matrices;
   @Mixin RunOptions options;
   @Spec CommandSpec spec;
 
@@ -105,30 +135,29 @@ final class train implements Runnable {
 
   @Override
   public void run() {
-    Output output = new Output(options.folder());
+    Path file = MatrixOptions.file(source);
+    Output output = new Output(options.folder(), file, chipFile).expecting("summary", "train");
     Path target = save != null ? save : output.folder().resolve("model.json");
-    AtomicFile.checkWritable(target, file);
+    Keeping claim = Keeping.claim(target, file, chipFile);
     Dataset data = data();
-    Recipe recipe = recipe(data);
-    Network network = recipe.adapt(network(data));
-    System.out.println(data + ", with " + data.domain() + "\n" + network + "\n" + recipe);
-
-    // Each improvement is saved at once, so an interrupted run keeps its best model.
-    String command = command();
     Training training;
-    try (ProgressBar bar = new ProgressBar("Training")) {
-      training =
-          recipe.progress(bar).onBest(best -> best.madeBy(command).save(target)).run(network, data);
+    try (claim) {
+      training = learn(data, target);
     }
-    Model model = training.model().madeBy(command);
-    model.save(target);
+    Model model = training.model();
 
     Evaluation tested = model.evaluate(data.test());
     Map<String, Evaluation> baselines = new LinkedHashMap<>();
     for (Baseline baseline : Baseline.values()) {
       baselines.put(Names.of(baseline), baseline.evaluate(data, data.test()));
+      if (model.form() != Form.AS_GIVEN) {
+        baselines.put(
+            Names.of(baseline) + "-" + Names.of(model.form()),
+            baseline.evaluate(data, data.test(), model.form()));
+      }
     }
     Summary summary = summary(model, tested, baselines);
+    String verdict = source == null ? "" : againstShipped(model, data, summary);
     output.save(summary);
     Dataset drawn = data.first(PROBED);
     output.save(
@@ -144,26 +173,47 @@ final class train implements Runnable {
         System.out.println(
             "This model is no better than the "
                 + baseline.getKey()
-                + " baseline. Try more matrices, more epochs or another --shape.");
+                + " baseline. Try more matrices, more steps or a wider mesh.");
         break;
       }
     }
-    System.out.println(output + ", and the model is " + target);
+    System.out.println(verdict + output + ", and the model is " + target);
+  }
+
+  private Training learn(Dataset data, Path target) {
+    boolean fromShipped = signed && source != null && chipFile == null && shape == null;
+    Recipe recipe = recipe(data, fromShipped);
+    Network network = recipe.adapt(network(data));
+    require(
+        !fromShipped || (choice == Choice.BEST && feed == null && encoding == null),
+        "--data with --signed starts from the shipped model, which has its own recipe and feed");
+    System.out.println(data + ", with " + data.domain() + "\n" + network + "\n" + recipe);
+    String command = command();
+    try (ProgressBar bar = new ProgressBar("Training")) {
+      // Each improvement is saved at once, so an interrupted run keeps its best model.
+      recipe = recipe.progress(bar).onBest(best -> best.madeBy(command).save(target));
+      Training training =
+          fromShipped ? recipe.run(Models.signed(data.order()), data) : recipe.run(network, data);
+      training.model().madeBy(command).save(target);
+      return training;
+    }
   }
 
   private Dataset data() {
-    if (file != null) {
-      require(!signed && samples == null, "--data goes with neither --signed nor --samples");
-      Dataset own = Datasets.read(file);
-      require(
-          order == null || order == own.order(),
-          file + " holds matrices of order " + own.order() + ", not " + order);
-      return own;
+    if (source != null) {
+      require(samples == null, "--samples is for drawn matrices, and not for --data");
+      try (MatrixReader reader = matrices.open(source)) {
+        Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING));
+        require(
+            order == null || order == own.order(),
+            source + " holds matrices of order " + own.order() + ", not " + order);
+        return own;
+      }
     }
     int n = order == null ? 2 : order;
     if (signed) {
-      return Datasets.signed(n, samples == null ? 40_000 : samples);
-    } else if (kind == Kind.PAPER) {
+      return samples == null ? Datasets.signed(n) : Datasets.signed(n, samples);
+    } else if (choice == Choice.PAPER) {
       return samples == null ? Datasets.paper(n) : Datasets.paper(n, samples);
     }
     return samples == null ? Datasets.extended(n) : Datasets.extended(n, samples);
@@ -172,28 +222,42 @@ final class train implements Runnable {
   private Network network(Dataset data) {
     int n = data.order();
     Network network;
-    if (data.domain() instanceof NormalDomain) {
-      network = kind == Kind.PAPER ? Networks.scaled(n, 0) : Networks.bestScaled();
+    if (chipFile != null) {
+      ChipDesign chip = ChipDesign.load(chipFile);
+      network = Network.of(n, shape == null ? chip : chip.with(Mesh.parse(shape)));
+    } else if (isPapersDeepNetwork(data)) {
+      network =
+          shape == null ? Networks.scaled(n, 0) : Networks.scaled(n, 0).with(Mesh.parse(shape));
+    } else if (shape != null) {
+      network = Network.of(n, Mesh.parse(shape));
+    } else if (data.domain() instanceof NormalDomain) {
+      network = Networks.phaseFedScaled();
     } else {
       network = signed || n > 4 ? Networks.wide(n) : Networks.paperChip(n);
     }
-    return new Network(
-        n,
-        feed == null ? network.feed() : feed,
-        encoding == null ? network.encoding() : encoding,
-        shape == null ? network.mesh() : Mesh.parse(shape),
-        network.detector(),
-        network.fieldLimit());
+    // Only modulators can set fields, so a default mesh gets them if fields are asked for.
+    if (chipFile == null && (encoding != null || (feed != null && feed != Feed.PHASES))) {
+      network = network.with(network.chip().modulated());
+    }
+    network = feed == null ? network : network.with(feed);
+    return encoding == null ? network : network.with(encoding);
   }
 
-  private Recipe recipe(Dataset data) {
-    Recipe recipe;
-    if (data.domain() instanceof NormalDomain) {
-      recipe = kind == Kind.PAPER ? Recipe.paperScaled(data.order()) : Recipe.bestScaled();
-    } else {
-      recipe = kind == Kind.PAPER ? Recipe.paper() : Recipe.best();
+  private boolean isPapersDeepNetwork(Dataset data) {
+    return choice == Choice.PAPER && data.domain() instanceof NormalDomain;
+  }
+
+  private Recipe recipe(Dataset data, boolean fromShipped) {
+    require(epochs == null || steps == null, "give --epochs or --steps, not both");
+    Recipe recipe = choice == Choice.BEST ? Recipe.best() : Recipe.paper();
+    if (isPapersDeepNetwork(data)) {
+      recipe = Recipe.paperScaled(data.order());
+    } else if (fromShipped) {
+      recipe = Recipe.refining(data);
     }
     recipe = epochs == null ? recipe : recipe.epochs(epochs);
+    recipe = steps == null ? recipe : recipe.steps(steps);
+    recipe = batch == null ? recipe : recipe.batchSize(batch);
     recipe = restarts == null ? recipe : recipe.restarts(restarts);
     recipe = rate == null ? recipe : recipe.rate(rate);
     return options.applyTo(phaseNoise == null ? recipe : recipe.phaseNoise(phaseNoise));
@@ -205,7 +269,7 @@ final class train implements Runnable {
     Summary summary = new Summary();
     baselines.forEach(summary::add);
     // On the paper's chip and data, the paper's name brings its number into the table.
-    boolean asPaper = file == null && model.network().mesh().equals(Networks.paperChip(2).mesh());
+    boolean asPaper = source == null && model.network().chip().equals(ChipDesign.paper());
     String name = asPaper && !signed ? "5L-nonlinear" : "model";
     summary.add(name, tested);
     for (double radians : new double[] {0.01, 0.02, 0.05}) {
@@ -214,11 +278,31 @@ final class train implements Runnable {
       summary.add(n, name, "accuracy-at-" + Text.brief(radians) + "-rad", accuracy);
     }
     Light light = model.light(test.first(200));
-    double detected = light.power(light.outputDepth(), n);
+    double detected = light.power(light.outputDepth(), model.network().detectors());
     return summary
         .add(n, name, "light-in", light.power(0))
         .add(n, name, "light-detected", detected)
         .add(n, name, "light-detected-fraction", detected / light.power(0));
+  }
+
+  // Both are scored as solve would use them, on the user's own test matrices.
+  private String againstShipped(Model model, Dataset data, Summary summary) {
+    if (data.order() > Models.HIGHEST_ORDER) {
+      return "";
+    }
+    Evaluation shipped = Solver.shipped().evaluate(data.test(), data.domain().tolerance());
+    Evaluation own = Solver.of(model, "own").evaluate(data.test(), data.domain().tolerance());
+    summary.add("shipped", shipped);
+    String scores =
+        Text.format(
+            "RMSE %s against %s", Text.rounded(own.rmse(), 3), Text.rounded(shipped.rmse(), 3));
+    if (own.rmse() < shipped.rmse()) {
+      return "This model beats the shipped one on your test matrices: " + scores + ".\n";
+    }
+    return "This model does not beat the shipped one on your test matrices: "
+        + scores
+        + ". Unless you need this chip, solve with no --model"
+        + (signed ? ".\n" : ", or add --signed to start from the shipped one.\n");
   }
 
   // The options that decide the model, and none that only say where or how fast.

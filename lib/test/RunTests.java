@@ -1,7 +1,7 @@
 //DEPS org.junit.jupiter:junit-jupiter:6.1.3
 //DEPS org.junit.platform:junit-platform-launcher:6.1.3
 //DEPS net.jqwik:jqwik:1.9.3
-//FILES vectors.json=eigenlight/optics/vectors.json
+//FILES vectors.json=eigenlight/engine/vectors.json
 //SOURCES ../Lib.java
 //SOURCES eigenlight/**.java
 //SOURCES ../../scripts/*.java

@@ -18,8 +18,9 @@ class ArchitectureTest {
     "io,",
     "data, io",
     "optics, io",
-    "train, io data optics",
-    "chip, io data optics train",
+    "engine, io optics",
+    "train, io data optics engine",
+    "chip, io data optics engine train",
     "instruments, io chip",
     "report, io data optics train chip instruments",
     "cli, io data optics train chip instruments report"

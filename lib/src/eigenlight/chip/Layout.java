@@ -1,7 +1,5 @@
 package eigenlight.chip;
 
-import eigenlight.optics.Network;
-
 /**
  * The paper's chip as drawn: where each heater sits, and its nominal constants.
  *
@@ -25,7 +23,7 @@ final class Layout {
   static final int ARMS = 60;
 
   /** One input's field with both arms in phase, at the default laser power. */
-  static final double FULL_FIELD = Network.CHIP_FIELD_LIMIT;
+  static final double FULL_FIELD = eigenlight.optics.ChipDesign.FULL_FIELD;
 
   static final double PI_VOLTS = 2.11;
   static final double PI_WATTS = 10.2e-3;

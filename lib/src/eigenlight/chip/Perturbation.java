@@ -2,11 +2,11 @@ package eigenlight.chip;
 
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
-import eigenlight.optics.Engine;
+import eigenlight.engine.Adam;
+import eigenlight.engine.Engine;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Network;
 import eigenlight.optics.Part;
-import eigenlight.train.Adam;
 import eigenlight.train.Model;
 import java.util.Arrays;
 import java.util.List;
@@ -65,11 +65,11 @@ final class Perturbation {
   private float[] gradient(Samples training, int sample) {
     SymmetricMatrix matrix = training.get(sample);
     float[] gradient = new float[store.values().length];
-    double[] exact = new double[network.order()];
+    double[] exact = new double[network.outputs()];
     Arrays.setAll(exact, port -> training.eigenvalue(sample, port));
     double[] centre =
         oneAtATime ? differences(matrix, exact, gradient) : spsa(matrix, exact, gradient);
-    float[] inputs = start.model().inputs(matrix);
+    float[] inputs = start.model().regressor().inputs(matrix.upper());
     for (int i = 0; i < Part.WEIGHTS.size(network); i++) {
       gradient[Part.WEIGHTS.start(network) + i] =
           gradient[Part.BIAS.start(network) + i / inputs.length] * inputs[i % inputs.length];
@@ -77,7 +77,8 @@ final class Perturbation {
     Model model = current().model();
     for (int port = 0; port < exact.length; port++) {
       double error = pull(centre[port] - exact[port]);
-      double bySignal = error * (centre[port] - model.eigenvalue(port, 0));
+      double bySignal =
+          error * (centre[port] - model.regressor().outputs(new double[Chip.PORTS])[port]);
       gradient[Part.LOG_OUTPUT_RATIO.start(network)] += (float) bySignal;
       if (Part.PORT_SCALES.size(network) > 0) {
         int scale = Part.PORT_SCALES.start(network) + port;

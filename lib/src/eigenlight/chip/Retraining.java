@@ -60,7 +60,15 @@ final class Retraining {
 
   private TunedModel retrain(TunedModel start, double rate, int samples) {
     Recipe plan = recipe.rate(pace * rate).epochs(Math.max(1, samples / data.training().size()));
-    return start.with(plan.retrain(withPhasesReached(start), start.hardware, data));
+    Model reached = withPhasesReached(start);
+    eigenlight.optics.Hardware hardware = start.hardware;
+    for (int heater : start.twin().deadHeaters()) {
+      if (Layout.row(heater) > 1) {
+        double phase = reached.parameters().get(Part.PHASES)[heater - Layout.INPUT_HEATERS];
+        hardware = hardware.withStuckHeater(heater, phase);
+      }
+    }
+    return start.with(plan.retrain(reached, hardware, data));
   }
 
   /** Two dead heaters in one row fix the phase between them, so training must start from it. */

@@ -34,7 +34,7 @@ public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, E
    */
   public static Trial ofPaperModel(Model model, Dataset data, VirtualChip chip, long seed) {
     double laser = HEADROOM * Retraining.laserNeeded(model, data);
-    boolean linear = model.network().mesh().count(Layer.ABSORBER) == 0;
+    boolean linear = model.network().mesh().count(Layer.Kind.NONLINEAR) == 0;
     // A linear chip is the same at any power, so its model is scaled in place of its laser.
     VirtualChip fitting = linear ? chip.withoutAbsorber() : chip.withLaser(laser);
     Twin twin = Calibration.of(fitting, Calibration.DEFAULT_READINGS, seed).twin();

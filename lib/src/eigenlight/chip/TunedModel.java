@@ -59,11 +59,6 @@ public final class TunedModel {
           "port " + port + " is dark and a model of order " + model.order() + " reads it");
     }
     Hardware hardware = twin.device.waveguides.hardware(twin.laser(), model.network().fieldLimit());
-    for (int heater : twin.deadHeaters()) {
-      if (Layout.row(heater) > 1) {
-        hardware = hardware.withStuckPhase(heater - Layout.INPUT_HEATERS);
-      }
-    }
     return new TunedModel(model, twin, hardware, new Driver(twin));
   }
 
@@ -120,7 +115,7 @@ public final class TunedModel {
 
   /** The 53 voltages for each matrix. The caller has placed them in the model's domain. */
   public List<double[]> volts(List<SymmetricMatrix> placed) {
-    Light light = model.light(placed, hardware);
+    Light light = model.with(hardware).light(placed);
     double[] phases = model.parameters().get(Part.PHASES);
     double scale = 1 / Math.sqrt(twin.laser());
     List<double[]> volts = new ArrayList<>();
@@ -136,11 +131,9 @@ public final class TunedModel {
 
   /** The eigenvalues that a reading stands for, from large to small. */
   public double[] eigenvalues(double[] watts) {
-    double[] eigenvalues = new double[model.order()];
-    Arrays.setAll(
-        eigenvalues,
-        port -> model.eigenvalue(port, twin.laser() * twin.device.intensity(port, watts[port])));
-    return eigenvalues;
+    double[] intensities = new double[watts.length];
+    Arrays.setAll(intensities, port -> twin.laser() * twin.device.intensity(port, watts[port]));
+    return model.regressor().outputs(intensities);
   }
 
   /** The eigenvalues of one placed matrix after another, at one reading each. */

@@ -65,7 +65,7 @@ final class Waveguides {
     for (int k = 0; k < INPUTS; k++) {
       double a = Math.sqrt(laser) * inputArms[2 * k];
       double b = Math.sqrt(laser) * inputArms[2 * k + 1];
-      hardware = hardware.withReach(k, Math.abs(a - b), Math.min(a + b, fieldLimit));
+      hardware = hardware.withSource(2 * k, a / 8, 0).withSource(2 * k + 1, b / 8, 0);
     }
     for (int row = 1, arm = 0; row < ROWS; row++) {
       int first = Layout.firstHeater(row) - Layout.INPUT_HEATERS;

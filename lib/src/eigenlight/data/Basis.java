@@ -1,7 +1,5 @@
 package eigenlight.data;
 
-import java.util.Arrays;
-
 /** Relabels a matrix's basis vectors and flips their signs, which keeps its eigenvalues. */
 final class Basis {
   private Basis() {}
@@ -36,9 +34,15 @@ final class Basis {
 
   /** Relabels so that the diagonal falls. */
   static SymmetricMatrix sortDiagonal(SymmetricMatrix matrix) {
-    Integer[] rows = new Integer[matrix.order()];
-    Arrays.setAll(rows, i -> i);
-    Arrays.sort(rows, (a, b) -> Double.compare(matrix.get(b, b), matrix.get(a, a)));
+    int[] rows = new int[matrix.order()];
+    for (int row = 0; row < rows.length; row++) {
+      int before = 0;
+      for (int other = 0; other < rows.length; other++) {
+        double gap = matrix.get(other, other) - matrix.get(row, row);
+        before += gap > 0 || (gap == 0 && other < row) ? 1 : 0;
+      }
+      rows[before] = row;
+    }
     return SymmetricMatrix.of(matrix.order(), (i, j) -> matrix.get(rows[i], rows[j]));
   }
 }

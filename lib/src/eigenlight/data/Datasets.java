@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 public final class Datasets {
   public static final int MAX_TRAINING = 200_000;
 
-  private static final long SEED = 2022;
+  static final long SEED = 2022;
   private static final int TEST = 2000;
   // All that exist, with whole elements from 0 to 5 and no negative eigenvalue.
   private static final int INTEGER_3X3 = 4620;
@@ -85,6 +85,11 @@ public final class Datasets {
         shuffled(integers.training(), reals.training()),
         shuffled(integers.validation(), moreValidation),
         integers.test());
+  }
+
+  /** {@link #signed(int, int)} at a size that suits the best recipe. */
+  public static Dataset signed(int order) {
+    return signed(order, order == 2 ? 20_000 : order == 3 ? 50_000 : MAX_TRAINING);
   }
 
   /** Signed matrices of assorted kinds, in the standard form of {@link SignedDomain}. */

@@ -22,6 +22,11 @@ public sealed interface Domain permits NonNegativeDomain, SignedDomain, NormalDo
     return 1;
   }
 
+  /** The exact steps that our best recipe takes on these matrices. */
+  default Form bestForm() {
+    return Form.CENTRED;
+  }
+
   Map<String, Object> toJson();
 
   static Domain fromJson(JsonObject json, int order) {

@@ -3,8 +3,6 @@ package eigenlight.data;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.RandomMatrices_DDRM;
 
 /** Endless seeded streams of random matrices. */
 public final class Families {
@@ -36,35 +34,20 @@ public final class Families {
   }
 
   /**
-   * Half uniform signed matrices, and half the kinds that people bring and uniform draws all but
-   * never hit: sparse, nearly diagonal, small whole numbers, repeated eigenvalues, and all elements
-   * nearly equal.
+   * Uniform signed matrices, mixed with the kinds that people bring and uniform draws never hit.
    */
   static Supplier<SymmetricMatrix> assorted(int order, long seed) {
     Random random = new Random(seed);
-    Supplier<SymmetricMatrix> uniform = uniform(order, seed);
-    return () -> {
-      SymmetricMatrix a = uniform.get();
-      double weak = Math.max(0, 1.3 * random.nextDouble() - 0.3);
-      int side = random.nextBoolean() ? 1 : -1;
-      return switch (random.nextInt(10)) {
-        case 0 -> SymmetricMatrix.of(order, (i, j) -> random.nextBoolean() ? 0 : a.get(i, j));
-        case 1 -> SymmetricMatrix.of(order, (i, j) -> a.get(i, j) * (i == j ? 1 : weak));
-        case 2 -> SymmetricMatrix.of(order, (i, j) -> Math.rint(a.get(i, j) * (1 + weak)) + 0.0);
-        case 3 -> degenerate(order, random);
-        case 4 -> SymmetricMatrix.of(order, (i, j) -> side + 0.4 * weak * a.get(i, j));
-        default -> a;
-      };
-    };
+    MatrixKind[] kinds = MatrixKind.values();
+    return () ->
+        (random.nextInt(5) < 2 ? MatrixKind.UNIFORM : kinds[random.nextInt(kinds.length)])
+            .draw(order, random);
   }
 
-  private static SymmetricMatrix degenerate(int order, Random random) {
-    double[] spectrum = new double[order];
-    for (int i = 0; i < order; i++) {
-      spectrum[i] = i == 0 ? 2 : random.nextInt(3) - 1;
-    }
-    DMatrixRMaj a = RandomMatrices_DDRM.symmetricWithEigenvalues(order, random, spectrum);
-    return SymmetricMatrix.of(order, a::get);
+  /** Matrices of one kind. */
+  public static Supplier<SymmetricMatrix> of(MatrixKind kind, int order, long seed) {
+    Random random = new Random(seed);
+    return () -> kind.draw(order, random);
   }
 
   private static SymmetricMatrix semidefinite(

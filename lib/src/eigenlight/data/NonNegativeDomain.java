@@ -49,6 +49,12 @@ public record NonNegativeDomain(double range) implements Domain {
     return Optional.of(Placement.stretched(matrix, shift, range));
   }
 
+  /** No shift or scale, so that the paper's task keeps its difficulty. */
+  @Override
+  public Form bestForm() {
+    return Form.SORTED;
+  }
+
   @Override
   public Map<String, Object> toJson() {
     return new TreeMap<>(Map.of("kind", "non-negative", "range", range));

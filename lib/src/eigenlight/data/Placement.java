@@ -23,6 +23,11 @@ public record Placement(SymmetricMatrix matrix, double scale, double shift) {
     return new Placement(SymmetricMatrix.ofUpper(upper), now / largest, shift);
   }
 
+  /** These steps, and then further ones that were taken on {@link #matrix}. */
+  public Placement then(Placement next) {
+    return new Placement(next.matrix, scale * next.scale, restore(next.shift));
+  }
+
   /** An original eigenvalue, from one of the placed matrix. */
   public double restore(double eigenvalue) {
     return shift + scale * eigenvalue;

@@ -4,6 +4,9 @@ import eigenlight.io.InputException;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Matrices of one order with their exact eigenvalues, stored flat. An immutable list. */
@@ -15,6 +18,8 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
 
   // The last domain found to hold every matrix: a set is evaluated thousands of times.
   private volatile @Nullable Domain within;
+
+  private final Map<Form, PlacedSamples> placed = new ConcurrentHashMap<>();
 
   private Samples(int order, double[] elements, double[] eigenvalues) {
     this.order = order;
@@ -53,18 +58,25 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
 
   @Override
   public SymmetricMatrix get(int sample) {
+    Objects.checkIndex(sample, size());
     return SymmetricMatrix.ofUpper(
         Arrays.copyOfRange(elements, sample * width, (sample + 1) * width));
   }
 
   /** One element of a matrix's upper triangle, counted row by row. */
   public double element(int sample, int index) {
-    return elements[sample * width + index];
+    return elements[Objects.checkIndex(sample, size()) * width + Objects.checkIndex(index, width)];
   }
 
   /** One eigenvalue of a matrix, counted from the largest. */
   public double eigenvalue(int sample, int index) {
-    return eigenvalues[sample * order + index];
+    return eigenvalues[
+        Objects.checkIndex(sample, size()) * order + Objects.checkIndex(index, order)];
+  }
+
+  /** The same matrices after a form's exact steps, as training takes them. */
+  public PlacedSamples in(Form form) {
+    return placed.computeIfAbsent(form, f -> new PlacedSamples(this, f));
   }
 
   /** Fails, naming a matrix, unless the domain holds them all. */

@@ -4,6 +4,7 @@ import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
@@ -67,7 +68,7 @@ public final class SymmetricMatrix {
   }
 
   public double get(int row, int column) {
-    int low = Math.min(row, column);
+    int low = Math.min(Objects.checkIndex(row, order), Objects.checkIndex(column, order));
     return upper[low * order - elements(low) + Math.max(row, column)];
   }
 

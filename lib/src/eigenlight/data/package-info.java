@@ -4,10 +4,14 @@
 //SOURCES Datasets.java
 //SOURCES Domain.java
 //SOURCES Evaluation.java
+//SOURCES Examples.java
 //SOURCES Families.java
 //SOURCES FamilyDomain.java
+//SOURCES Form.java
+//SOURCES MatrixKind.java
 //SOURCES NonNegativeDomain.java
 //SOURCES NormalDomain.java
+//SOURCES PlacedSamples.java
 //SOURCES Placement.java
 //SOURCES Samples.java
 //SOURCES SignedDomain.java

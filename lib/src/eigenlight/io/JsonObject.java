@@ -48,6 +48,23 @@ public final class JsonObject {
     return finite(key, member(key));
   }
 
+  /** The number, or {@code usual} if the key is absent. */
+  public double number(String key, double usual) {
+    return has(key) ? number(key) : usual;
+  }
+
+  public boolean isText(String key) {
+    return members.get(key) instanceof String;
+  }
+
+  public List<Integer> integers(String key) {
+    List<Integer> integers = new ArrayList<>();
+    for (Object item : list(key)) {
+      integers.add(cast(key, item, Integer.class, "a list of whole numbers"));
+    }
+    return integers;
+  }
+
   public double[] numbers(String key) {
     List<?> items = list(key);
     double[] values = new double[items.size()];

@@ -1,47 +1,87 @@
 package eigenlight.optics;
 
+import eigenlight.io.InputException;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
- * One step along a mesh. In the four mixing layers each channel passes one phase shifter and then
- * splits into two arms, a lower and an upper one.
+ * One step along a mesh.
+ *
+ * @param pairs for couplers and MZIs, the lower channel k of each pair (k, k+1) that they join
  */
-public enum Layer {
-  /** n to n−1: {@code out[j] = (z[j] + z[j+1]) / 2}. The two outer arms are lost. */
-  NARROW,
-  /** n to n+1: the same, with a dark channel added on each side. */
-  WIDEN,
-  /** Lossless 50:50 couplers on channels (0, 1), (2, 3) …: {@code (a + ib, ia + b) / √2}. */
-  COUPLE_EVEN,
-  /** The same on channels (1, 2), (3, 4) …. A channel with no partner passes through. */
-  COUPLE_ODD,
-  /** A saturable absorber on every channel: see {@link Absorber}. */
-  ABSORBER,
-  /** An amplifier that multiplies every intensity by β. */
-  GAIN;
+public record Layer(Kind kind, List<Integer> pairs) {
+  public static final Layer NARROW = new Layer(Kind.NARROW, List.of());
+  public static final Layer WIDEN = new Layer(Kind.WIDEN, List.of());
+  public static final Layer MULTIPORT = new Layer(Kind.MULTIPORT, List.of());
+  public static final Layer NONLINEAR = new Layer(Kind.NONLINEAR, List.of());
+  public static final Layer GAIN = new Layer(Kind.GAIN, List.of());
 
-  /** Where an arm ends, and the complex factor that it applies to the field. */
-  public record Arm(int target, double re, double im) {}
+  /** What a layer does, and its letter in a mesh's shape. */
+  public enum Kind {
+    /** A shifter on every channel, then {@code out[j] = (z[j] + z[j+1]) / 2}: one channel fewer. */
+    NARROW('n'),
+    /** The same with a dark channel added on each side: one channel more. */
+    WIDEN('w'),
+    /** A shifter on every channel, then 50:50 couplers: {@code (a + ib, ia + b) / √2}. */
+    COUPLERS('c'),
+    /**
+     * Mach–Zehnder interferometers: a shifter, a coupler, a shifter and a coupler, with both
+     * shifters on the pair's lower channel.
+     */
+    MZIS('m'),
+    /** A shifter on every channel, then one coupler that joins them all, such as an MMI. */
+    MULTIPORT('u'),
+    /** The chip's {@link Nonlinearity} on every channel. */
+    NONLINEAR('a'),
+    /** An amplifier that multiplies every intensity by β. */
+    GAIN('g');
 
-  /** Whether the layer has phase shifters, one for each channel that enters it. */
+    final char letter;
+
+    Kind(char letter) {
+      this.letter = letter;
+    }
+
+    /** Whether the layer is made of phase shifters and passive couplers. */
+    public boolean mixes() {
+      return this != NONLINEAR && this != GAIN;
+    }
+
+    boolean joinsPairs() {
+      return this == COUPLERS || this == MZIS;
+    }
+  }
+
+  public Layer {
+    pairs = List.copyOf(pairs);
+    int free = 0;
+    for (int pair : pairs) {
+      if (!kind.joinsPairs() || pair < free) {
+        throw new InputException(
+            "only couplers and MZIs join pairs, which must rise and not overlap, unlike " + pairs);
+      }
+      free = pair + 2;
+    }
+  }
+
+  /** Couplers or MZIs on every pair of channels, from channel {@code first} up. */
+  static Layer filled(Kind kind, int first, int width) {
+    List<Integer> pairs = new ArrayList<>();
+    for (int pair = first; pair + 1 < width; pair += 2) {
+      pairs.add(pair);
+    }
+    return new Layer(kind, pairs);
+  }
+
   public boolean mixes() {
-    return this != ABSORBER && this != GAIN;
+    return kind.mixes();
   }
 
-  public int widthAfter(int width) {
-    return this == NARROW ? width - 1 : this == WIDEN ? width + 1 : width;
+  int widthAfter(int width) {
+    return kind == Kind.NARROW ? width - 1 : kind == Kind.WIDEN ? width + 1 : width;
   }
 
-  /** A channel's lower (side 0) or upper (side 1) arm. One that is lost has the factor 0. */
-  public Arm arm(int width, int channel, int side) {
-    Arm lost = new Arm(0, 0, 0);
-    if (this == NARROW || this == WIDEN) {
-      int target = channel + side - (this == NARROW ? 1 : 0);
-      return target >= 0 && target < widthAfter(width) ? new Arm(target, 0.5, 0) : lost;
-    }
-    int pair = channel - ((channel + (this == COUPLE_ODD ? 1 : 0)) & 1);
-    if (!mixes() || pair < 0 || pair + 1 >= width) {
-      return side == 0 ? new Arm(channel, 1, 0) : lost;
-    }
-    double half = Math.sqrt(0.5);
-    return pair + side == channel ? new Arm(channel, half, 0) : new Arm(pair + side, 0, half);
+  int phases(int width) {
+    return kind == Kind.MZIS ? 2 * pairs.size() : mixes() ? width : 0;
   }
 }

@@ -1,8 +1,9 @@
 package eigenlight.optics;
 
+import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Objects;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.SingularOps_DDRM;
@@ -19,36 +20,18 @@ public final class Light {
   // By depth, then sample by sample: each channel's real and imaginary part.
   private final float[][] fields;
 
-  /** Sends matrices, given as one upper triangle after another, through a network. */
-  public Light(Parameters parameters, Hardware hardware, float[] elements) {
-    int each = parameters.network().elements();
-    mesh = parameters.network().mesh();
+  /** For each depth, the fields sample by sample: each channel's real and imaginary part. */
+  public Light(Mesh mesh, float[][] fields) {
+    this.mesh = mesh;
     widths = mesh.widths();
-    samples = elements.length / each;
-    fields = new float[widths.length][];
+    InputException.require(fields.length == widths.length, "light needs fields for every depth");
+    samples = fields[0].length / (2 * widths[0]);
+    this.fields = new float[widths.length][];
     for (int depth = 0; depth < widths.length; depth++) {
-      fields[depth] = new float[samples * 2 * widths[depth]];
-    }
-    Workspace work = new Workspace(parameters, samples);
-    Circuit circuit = new Circuit(work, hardware);
-    Stage entrance = circuit.entrance();
-    List<Stage> layers = circuit.perLayer();
-    circuit.taps.update(work.values);
-    entrance.prepare();
-    Batch batch = new Batch(work, work.tileSamples);
-    for (int start = 0; start < samples; start += work.tileSamples) {
-      int count = Math.min(work.tileSamples, samples - start);
-      for (int s = 0; s < count; s++) {
-        batch.setElements(s, elements, (start + s) * each);
-      }
-      float[][] tile = batch.inputs[0];
-      for (int depth = 0; depth < widths.length; depth++) {
-        tile = (depth == 0 ? entrance : layers.get(depth - 1)).forward(tile, Tiles.blocks(count));
-        int rows = 2 * widths[depth];
-        for (int i = 0; i < count * rows; i++) {
-          fields[depth][start * rows + i] = Tiles.get(tile, i % rows, i / rows);
-        }
-      }
+      InputException.require(
+          fields[depth].length == 2 * samples * widths[depth],
+          "light needs a field for every channel");
+      this.fields[depth] = fields[depth].clone();
     }
   }
 
@@ -66,11 +49,11 @@ public final class Light {
   }
 
   public double re(int depth, int sample, int channel) {
-    return fields[depth][2 * (sample * widths[depth] + channel)];
+    return fields[depth][at(depth, sample, channel)];
   }
 
   public double im(int depth, int sample, int channel) {
-    return fields[depth][2 * (sample * widths[depth] + channel) + 1];
+    return fields[depth][at(depth, sample, channel) + 1];
   }
 
   public double intensity(int depth, int sample, int channel) {
@@ -126,6 +109,11 @@ public final class Light {
             .filter(v -> v > 0)
             .map(v -> v / total * Math.log(v / total))
             .sum());
+  }
+
+  private int at(int depth, int sample, int channel) {
+    int width = widths[depth];
+    return 2 * (Objects.checkIndex(sample, samples) * width + Objects.checkIndex(channel, width));
   }
 
   @Override

@@ -3,20 +3,22 @@ package eigenlight.optics;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.io.InputException;
+import eigenlight.optics.Layer.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /**
- * The optical part of a network: input waveguides and a stack of layers.
+ * Input waveguides and a stack of layers.
  *
  * <p>{@code Mesh.of(9).reduce(6).padded().reduce(4)} is the paper's 11-layer example. A mesh prints
- * as its shape, such as {@code 9 n2 a n3}, which {@link #parse} reads back.
+ * as its shape, such as {@code 9 n2 a n3} or {@code 8 m8}, which {@link #parse} reads back.
  */
 public record Mesh(int inputs, List<Layer> layers) {
   public static final int MAX_WIDTH = 256;
   public static final int MAX_LAYERS = 2000;
   public static final int MAX_PHASES = 50_000;
+  public static final int MAX_MULTIPORT_WIDTH = 32;
   private static final int LAYERS_PER_GAIN = 8;
 
   public Mesh {
@@ -24,15 +26,16 @@ public record Mesh(int inputs, List<Layer> layers) {
     require(layers.size() <= MAX_LAYERS, "a mesh has at most " + MAX_LAYERS + " layers");
     int width = checked(inputs);
     int phases = 0;
-    Layer nextCoupler = Layer.COUPLE_EVEN;
     for (Layer layer : layers) {
-      phases += layer.mixes() ? width : 0;
-      width = checked(layer.widthAfter(width));
-      if (layer == nextCoupler) {
-        nextCoupler = layer == Layer.COUPLE_EVEN ? Layer.COUPLE_ODD : Layer.COUPLE_EVEN;
-      } else if (layer == Layer.COUPLE_EVEN || layer == Layer.COUPLE_ODD) {
-        throw new InputException("coupler layers start at channels 0 and 1 in turn");
+      List<Integer> pairs = layer.pairs();
+      if (!pairs.isEmpty() && pairs.get(pairs.size() - 1) + 1 >= width) {
+        throw new InputException("the pairs " + pairs + " do not fit " + width + " channels");
       }
+      require(
+          layer.kind() != Kind.MULTIPORT || width <= MAX_MULTIPORT_WIDTH,
+          "a multiport coupler joins at most " + MAX_MULTIPORT_WIDTH + " channels");
+      phases += layer.phases(width);
+      width = checked(layer.widthAfter(width));
     }
     require(phases <= MAX_PHASES, "a mesh has at most " + MAX_PHASES + " phases");
   }
@@ -42,37 +45,28 @@ public record Mesh(int inputs, List<Layer> layers) {
     return new Mesh(inputs, List.of());
   }
 
-  /**
-   * Reads a shape: the number of inputs, then {@code n} (narrow), {@code w} (widen), {@code c}
-   * (couplers), {@code a} (absorber), {@code g} (gain) or {@code p} (padded block), each with an
-   * optional count.
-   */
-  public static Mesh parse(String shape) {
-    String[] words = shape.strip().split("[\\s,]+", -1);
-    require(
-        words[0].matches("\\d{1,4}"), "a shape starts with its number of inputs, as in 9 n2 a n3");
-    Mesh mesh = of(Integer.parseInt(words[0]));
-    for (String word : List.of(words).subList(1, words.length)) {
-      require(
-          word.matches("[nwcagp]\\d{0,4}"),
-          "'" + word + "' in the shape is not n, w, c, a, g or p with an optional count");
-      int count = word.length() == 1 ? 1 : Integer.parseInt(word.substring(1));
-      for (int i = 0; i < count; i++) {
-        mesh =
-            switch (word.charAt(0)) {
-              case 'n' -> mesh.then(List.of(Layer.NARROW));
-              case 'w' -> mesh.then(List.of(Layer.WIDEN));
-              case 'c' -> mesh.couplers(1);
-              case 'a' -> mesh.absorber();
-              case 'g' -> mesh.gain();
-              default -> mesh.padded();
-            };
-      }
-    }
-    return mesh;
+  /** The rectangular mesh of n(n−1)/2 MZIs in n columns. */
+  public static Mesh clements(int modes) {
+    return of(modes).mzis(modes);
   }
 
-  private Mesh then(List<Layer> more) {
+  /** The triangular mesh of n(n−1)/2 MZIs in 2n−3 columns. Its long side lies on channel 0. */
+  public static Mesh reck(int modes) {
+    int last = 2 * checked(modes) - 4;
+    List<Layer> columns = new ArrayList<>();
+    for (int column = 0; column <= last; column++) {
+      columns.add(Layer.filled(Kind.MZIS, column % 2, Math.min(column, last - column) + 2));
+    }
+    return new Mesh(modes, columns);
+  }
+
+  /** Reads a shape: the number of inputs, then a word for each run of layers. */
+  public static Mesh parse(String shape) {
+    return Shape.parse(shape);
+  }
+
+  /** Adds layers, such as {@code new Layer(Kind.MZIS, List.of(0, 4))} for a column with gaps. */
+  public Mesh then(List<Layer> more) {
     List<Layer> all = new ArrayList<>(layers);
     all.addAll(more);
     return new Mesh(inputs, all);
@@ -90,20 +84,36 @@ public record Mesh(int inputs, List<Layer> layers) {
     return then(Collections.nCopies(checked(width) - outputs(), Layer.WIDEN));
   }
 
+  /** Adds the chip's nonlinearity, which is the paper's absorber unless the chip names another. */
   public Mesh absorber() {
-    return then(List.of(Layer.ABSORBER));
+    return then(List.of(Layer.NONLINEAR));
   }
 
   public Mesh gain() {
     return then(List.of(Layer.GAIN));
   }
 
+  public Mesh multiport() {
+    return then(List.of(Layer.MULTIPORT));
+  }
+
   /** Adds coupler layers, which start at channels 0 and 1 in turn along the whole mesh. */
   public Mesh couplers(int count) {
-    int before = count(Layer.COUPLE_EVEN) + count(Layer.COUPLE_ODD);
+    return alternating(Kind.COUPLERS, count);
+  }
+
+  /** Adds columns of MZIs, which start at channels 0 and 1 in turn along the whole mesh. */
+  public Mesh mzis(int columns) {
+    return alternating(Kind.MZIS, columns);
+  }
+
+  private Mesh alternating(Kind kind, int count) {
+    require(count >= 0 && count <= MAX_LAYERS, "a mesh has 0 to " + MAX_LAYERS + " layers");
+    int before = count(kind);
+    int width = outputs();
     List<Layer> more = new ArrayList<>();
     for (int i = before; i < before + count; i++) {
-      more.add(i % 2 == 0 ? Layer.COUPLE_EVEN : Layer.COUPLE_ODD);
+      more.add(Layer.filled(kind, i % 2, width));
     }
     return then(more);
   }
@@ -115,11 +125,11 @@ public record Mesh(int inputs, List<Layer> layers) {
 
   /** Adds the paper's padded block: n layers (n+1 for odd n) at width n, and an absorber. */
   public Mesh padded() {
-    Mesh mesh = this;
-    for (int i = 0; i < outputs(); i += 2) {
-      mesh = mesh.then(List.of(Layer.NARROW, Layer.WIDEN));
+    List<Layer> block = new ArrayList<>();
+    for (int i = 0, width = outputs(); i < width; i += 2) {
+      block.addAll(List.of(Layer.NARROW, Layer.WIDEN));
     }
-    return mesh.absorber();
+    return then(block).absorber();
   }
 
   /** Puts a gain layer after every eighth narrowing or widening layer, as the paper does. */
@@ -128,11 +138,17 @@ public record Mesh(int inputs, List<Layer> layers) {
     int lossy = 0;
     for (Layer layer : layers) {
       all.add(layer);
-      if ((layer == Layer.NARROW || layer == Layer.WIDEN) && ++lossy % LAYERS_PER_GAIN == 0) {
+      boolean merges = layer.kind() == Kind.NARROW || layer.kind() == Kind.WIDEN;
+      if (merges && ++lossy % LAYERS_PER_GAIN == 0) {
         all.add(Layer.GAIN);
       }
     }
     return new Mesh(inputs, all);
+  }
+
+  /** The same mesh with no nonlinear layer. */
+  public Mesh linear() {
+    return new Mesh(inputs, layers.stream().filter(l -> l.kind() != Kind.NONLINEAR).toList());
   }
 
   /** The channels that enter each layer, and last those that leave the mesh. */
@@ -151,43 +167,29 @@ public record Mesh(int inputs, List<Layer> layers) {
 
   /** The number of layers that have phase shifters. */
   public int depth() {
-    return layers.size() - count(Layer.ABSORBER) - count(Layer.GAIN);
+    return layers.size() - count(Kind.NONLINEAR) - count(Kind.GAIN);
   }
 
   public int phases() {
     int[] widths = widths();
     int phases = 0;
     for (int i = 0; i < layers.size(); i++) {
-      phases += layers.get(i).mixes() ? widths[i] : 0;
+      phases += layers.get(i).phases(widths[i]);
     }
     return phases;
   }
 
-  public int count(Layer kind) {
-    return Collections.frequency(layers, kind);
+  public int count(Kind kind) {
+    int count = 0;
+    for (Layer layer : layers) {
+      count += layer.kind() == kind ? 1 : 0;
+    }
+    return count;
   }
 
   @Override
   public String toString() {
-    StringBuilder shape = new StringBuilder().append(inputs);
-    for (int i = 0, run; i < layers.size(); i += run) {
-      run = 1;
-      while (i + run < layers.size() && letter(i + run) == letter(i)) {
-        run++;
-      }
-      shape.append(' ').append(letter(i)).append(run > 1 ? Integer.toString(run) : "");
-    }
-    return shape.toString();
-  }
-
-  private char letter(int index) {
-    return switch (layers.get(index)) {
-      case NARROW -> 'n';
-      case WIDEN -> 'w';
-      case COUPLE_EVEN, COUPLE_ODD -> 'c';
-      case ABSORBER -> 'a';
-      case GAIN -> 'g';
-    };
+    return Shape.of(this);
   }
 
   private static int checked(int width) {

@@ -4,82 +4,266 @@ import static eigenlight.io.InputException.require;
 
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An untrained solver for matrices of one order.
+ * A chip with the electronics around it, untrained. Immutable.
  *
- * @param fieldLimit the magnitude to which each input's field is clipped; infinite for no limit
+ * <p>The feed, encoding and detector are open until you choose them with {@code with}. A recipe may
+ * fill in what is open, and never changes what you chose.
  */
-public record Network(
-    int order, Feed feed, Encoding encoding, Mesh mesh, Detector detector, double fieldLimit) {
+public final class Network {
   public static final int MAX_ORDER = 16;
+  public static final int MAX_FEATURES = 256;
+  private static final int MAX_FEED_WEIGHTS = 2_000_000;
 
-  /** The field of a fully open input of the chip, at the default laser power: intensity 256. */
-  public static final double CHIP_FIELD_LIMIT = 16;
+  private final int features;
+  private final int outputs;
+  private final ChipDesign chip;
+  private final @Nullable Feed feed;
+  private final @Nullable Encoding encoding;
+  private final @Nullable Detector detector;
+  private final double fieldLimit;
 
-  public Network {
-    require(order >= 2 && order <= MAX_ORDER, "the order is 2 to " + MAX_ORDER + ", not " + order);
+  private Network(
+      int features,
+      int outputs,
+      ChipDesign chip,
+      @Nullable Feed feed,
+      @Nullable Encoding encoding,
+      @Nullable Detector detector,
+      double fieldLimit) {
+    this.features = features;
+    this.outputs = outputs;
+    this.chip = chip;
+    this.feed = feed;
+    this.encoding = encoding;
+    this.detector = detector;
+    this.fieldLimit = fieldLimit;
+    require(
+        features >= 1 && features <= MAX_FEATURES && outputs >= 1,
+        "a network takes 1 to " + MAX_FEATURES + " inputs, and gives at least one output");
+    require(
+        chip.ports() >= outputs,
+        "the mesh has " + chip.ports() + " outputs, too few for " + outputs + " answers");
     require(fieldLimit > 0, "the field limit must be positive");
-    require(
-        mesh.outputs() >= order,
-        "the mesh has " + mesh.outputs() + " outputs, too few for " + order + " eigenvalues");
-    int triangle = order * (order + 1) / 2;
-    require(
-        feed == Feed.LINEAR || mesh.inputs() == triangle || mesh.inputs() == order * order,
-        "with no linear layer the mesh needs " + triangle + " or " + order * order + " inputs");
-    require(
-        feed == Feed.LINEAR || encoding != Encoding.COMPLEX,
-        "the complex encoding needs a linear layer");
+    if (feed().setsPhases()) {
+      checkPhaseFeed();
+    } else {
+      checkFieldFeed();
+    }
   }
 
-  /** A mesh behind a linear layer, with amplitude encoding, one output ratio and no limit. */
+  /** A solver for matrices of one order on this chip. */
+  public static Network of(int order, ChipDesign chip) {
+    require(order >= 2 && order <= MAX_ORDER, "the order is 2 to " + MAX_ORDER + ", not " + order);
+    return of(order * (order + 1) / 2, order, chip);
+  }
+
+  /** The same on a mesh with the paper's modulators, absorber and heaters. */
   public static Network of(int order, Mesh mesh) {
-    return new Network(
-        order, Feed.LINEAR, Encoding.AMPLITUDE, mesh, Detector.RATIO, Double.POSITIVE_INFINITY);
+    return of(order, ChipDesign.of(mesh));
+  }
+
+  /** A network from any row of {@code features} numbers to {@code outputs} others. */
+  public static Network of(int features, int outputs, ChipDesign chip) {
+    return new Network(features, outputs, chip, null, null, null, Double.POSITIVE_INFINITY);
   }
 
   public Network with(Feed other) {
-    return new Network(order, other, encoding, mesh, detector, fieldLimit);
+    return new Network(features, outputs, chip, other, encoding, detector, fieldLimit);
   }
 
   public Network with(Encoding other) {
-    return new Network(order, feed, other, mesh, detector, fieldLimit);
-  }
-
-  public Network with(Mesh other) {
-    return new Network(order, feed, encoding, other, detector, fieldLimit);
+    return new Network(features, outputs, chip, feed, other, detector, fieldLimit);
   }
 
   public Network with(Detector other) {
-    return new Network(order, feed, encoding, mesh, other, fieldLimit);
+    return new Network(features, outputs, chip, feed, encoding, other, fieldLimit);
   }
 
+  public Network with(ChipDesign other) {
+    return new Network(features, outputs, other, feed, encoding, detector, fieldLimit);
+  }
+
+  public Network with(Mesh other) {
+    return with(chip.with(other));
+  }
+
+  public Network with(Nonlinearity other) {
+    return with(chip.with(other));
+  }
+
+  /**
+   * Clips each input's field to this magnitude. The clip is software, and so a nonlinearity in the
+   * electronics that can do the work in place of the light.
+   */
   public Network withFieldLimit(double limit) {
-    return new Network(order, feed, encoding, mesh, detector, limit);
+    return new Network(features, outputs, chip, feed, encoding, detector, limit);
   }
 
-  /** The independent elements of a matrix: its upper triangle, taken row by row. */
-  public int elements() {
-    return order * (order + 1) / 2;
+  /**
+   * Fills in what is open with the most that the chip can do: every phase fed, or both parts of the
+   * fields if those are fed, and an affine map from all detectors.
+   */
+  public Network completedForBest() {
+    if (detector == Detector.NONE) {
+      return this;
+    }
+    boolean fields = encoding != null || Double.isFinite(fieldLimit);
+    Feed best = feed != null ? feed : fields ? Feed.LINEAR : Feed.PHASES;
+    return new Network(
+        features,
+        outputs,
+        chip,
+        best,
+        encoding == null && best == Feed.LINEAR ? Encoding.COMPLEX : encoding,
+        detector == null ? Detector.AFFINE : detector,
+        fieldLimit);
   }
 
-  /** The element that an input carries when there is no linear layer. */
-  int elementAt(int input) {
-    if (mesh.inputs() == elements()) {
+  /** The numbers in a row of inputs. For a matrix, its upper triangle, taken row by row. */
+  public int features() {
+    return features;
+  }
+
+  /** The numbers in an answer. For a matrix, its order. */
+  public int outputs() {
+    return outputs;
+  }
+
+  public ChipDesign chip() {
+    return chip;
+  }
+
+  public Mesh mesh() {
+    return chip.mesh();
+  }
+
+  /** While open, the paper's linear layer, or the phases on a chip that cannot set fields. */
+  public Feed feed() {
+    return feed != null ? feed : chip.hasModulators() ? Feed.LINEAR : Feed.PHASES;
+  }
+
+  /** It matters only to a feed that sets fields. */
+  public Encoding encoding() {
+    return encoding != null ? encoding : Encoding.AMPLITUDE;
+  }
+
+  public Detector detector() {
+    return detector != null ? detector : feed().setsPhases() ? Detector.AFFINE : Detector.RATIO;
+  }
+
+  /** Infinite if there is no clip. */
+  public double fieldLimit() {
+    return fieldLimit;
+  }
+
+  /** How many ports, from the first, have their light read. */
+  public int detectors() {
+    return detector() == Detector.AFFINE ? chip.ports() : outputs;
+  }
+
+  /** How many heaters, from the first, get another phase from the feed for every row. */
+  public int fedHeaters() {
+    return feed() == Feed.PHASES
+        ? chip.heaters()
+        : feed() == Feed.MODULATORS ? chip.modulatorHeaters() : 0;
+  }
+
+  /** The first heater in {@link Part#PHASES}. A feed of fields sets the modulators by itself. */
+  public int firstHeater() {
+    return feed().setsPhases() ? 0 : chip.modulatorHeaters();
+  }
+
+  /** The multiplications that the electronics do for one row, into the chip and out of it. */
+  public int multiplications() {
+    return Part.WEIGHTS.size(this) + Math.max(outputs, Part.PORT_SCALES.size(this));
+  }
+
+  /** The feature that an input carries when there is no linear layer. */
+  public int featureAt(int input) {
+    Objects.checkIndex(input, chip.inputs());
+    if (chip.inputs() == features) {
       return input;
     }
-    int row = Math.min(input / order, input % order);
-    int column = Math.max(input / order, input % order);
-    return row * order - row * (row + 1) / 2 + column;
+    int row = Math.min(input / outputs, input % outputs);
+    int column = Math.max(input / outputs, input % outputs);
+    return row * outputs - row * (row + 1) / 2 + column;
+  }
+
+  /** Names each nonlinear step that software takes before the light, or is empty. */
+  public String electronicNonlinearity() {
+    boolean root =
+        !feed().setsPhases() && encoding() == Encoding.INTENSITY && feed() != Feed.DIRECT;
+    String clip = "clip each field to " + Text.brief(fieldLimit);
+    if (Double.isFinite(fieldLimit)) {
+      return "its electronics " + (root ? "take a square root and " : "") + clip;
+    }
+    return root ? "its electronics take a square root" : "";
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Network that && parts().equals(that.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
   }
 
   @Override
   public String toString() {
+    String name = isForMatrices() ? outputs + "x" + outputs : features + " to " + outputs;
     if (detector == Detector.NONE) {
-      return Text.format("%dx%d network: a linear layer alone", order, order);
+      return name + " network: a linear layer alone";
     }
+    String electronics = electronicNonlinearity();
     return Text.format(
-        "%dx%d network: %s feed, %s encoding, mesh %s (%d layers, %d phases)",
-        order, order, Names.of(feed), Names.of(encoding), mesh, mesh.depth(), mesh.phases());
+        "%s network: %s feed, %s%s detector, on %s%s",
+        name,
+        Names.of(feed()),
+        feed().setsPhases() ? "" : Names.of(encoding()) + " encoding, ",
+        Names.of(detector()),
+        chip,
+        electronics.isEmpty() ? "" : "; " + electronics);
+  }
+
+  /** Whether its rows could be the upper triangles of matrices, and its answers their spectra. */
+  public boolean isForMatrices() {
+    return outputs > 1 && features == outputs * (outputs + 1) / 2;
+  }
+
+  private List<Object> parts() {
+    return List.of(features, outputs, chip, feed(), encoding(), detector(), fieldLimit);
+  }
+
+  private void checkPhaseFeed() {
+    require(
+        encoding == null && Double.isInfinite(fieldLimit) && detector != Detector.NONE,
+        "an encoding or a field limit is for a feed that sets the fields of modulated inputs");
+    require(fedHeaters() > 0, "the " + Names.of(feed()) + " feed finds no heater on " + chip);
+    require(
+        (long) fedHeaters() * features <= MAX_FEED_WEIGHTS,
+        "a feed has at most " + MAX_FEED_WEIGHTS + " weights");
+  }
+
+  private void checkFieldFeed() {
+    require(
+        chip.hasModulators(),
+        "the " + Names.of(feed()) + " feed sets fields, which needs modulated inputs; feed phases");
+    boolean square = isForMatrices() && chip.inputs() == outputs * outputs;
+    require(
+        feed() == Feed.LINEAR || chip.inputs() == features || square,
+        "with no linear layer the mesh needs "
+            + features
+            + (isForMatrices() ? " or " + outputs * outputs : "")
+            + " inputs");
+    require(
+        feed() == Feed.LINEAR || encoding != Encoding.COMPLEX,
+        "the complex encoding needs a linear layer");
   }
 }

@@ -16,19 +16,18 @@ public final class Networks {
 
   /** The paper's 5L: the chip without its absorber. */
   public static Network linearChip(int order) {
-    return Network.of(order, Mesh.of(9).narrow(4));
+    return Network.of(order, ChipDesign.paper().mesh().linear());
   }
 
   /** The paper's chip: 9 inputs, 35 phases, an absorber after the second layer and 4 outputs. */
   public static Network paperChip(int order) {
-    return Network.of(order, Mesh.of(9).reduce(7).narrow(4));
+    return Network.of(order, ChipDesign.paper());
   }
 
-  /** Ours, for signed matrices, for which the chip is too small: two absorbers amid couplers. */
+  /** Ours, for signed matrices: a Clements mesh that is wide enough, with every phase fed. */
   public static Network wide(int order) {
-    int width = Math.min(48, Math.max(12, 8 * (order - 1)));
-    Mesh mesh = Mesh.of(width).couplers(2).absorber().couplers(width / 2 - 2).absorber();
-    return Network.of(order, mesh.couplers(width / 2));
+    int modes = order <= 2 ? 8 : order == 3 ? 12 : order == 4 ? 20 : 24;
+    return Network.of(order, ChipDesign.clements(modes));
   }
 
   /**
@@ -38,6 +37,11 @@ public final class Networks {
   public static Network bestScaled() {
     Mesh mesh = Mesh.parse("64" + " c22 a g a g a g".repeat(6) + " c38");
     return Network.of(8, mesh).with(Feed.SCALED).with(Detector.PER_PORT);
+  }
+
+  /** Ours for the paper's 8×8 matrices: 380 heaters and no gain, so it could be built. */
+  public static Network phaseFedScaled() {
+    return Network.of(8, ChipDesign.clements(20));
   }
 
   /** The three configurations that Figs 2 and 3 compare, by the paper's names. */

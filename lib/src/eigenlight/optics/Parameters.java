@@ -9,7 +9,7 @@ public final class Parameters {
   private final Network network;
   private final float[] values;
 
-  Parameters(Network network, float[] values) {
+  private Parameters(Network network, float[] values) {
     this.network = network;
     this.values = Arrays.copyOf(values, count(network));
   }
@@ -17,6 +17,14 @@ public final class Parameters {
   /** Zero everywhere, but for port scales and gains of 1. */
   public static Parameters neutral(Network network) {
     return new Parameters(network, new float[0]).with(Part.PORT_SCALES, 1).with(Part.GAINS, 1);
+  }
+
+  /** From all values end to end, in the order of {@link Part}. */
+  public static Parameters of(Network network, float[] flat) {
+    InputException.require(
+        flat.length == count(network),
+        "the network has " + count(network) + " parameters, not " + flat.length);
+    return new Parameters(network, flat);
   }
 
   public Network network() {
@@ -53,9 +61,9 @@ public final class Parameters {
     return with(part, all);
   }
 
-  /** A copy that is long enough for whole vectors. */
-  float[] padded() {
-    return Arrays.copyOf(values, Lanes.roundUp(values.length, Lanes.COUNT));
+  /** All values end to end, in the order of {@link Part}. */
+  public float[] flat() {
+    return values.clone();
   }
 
   @Override

@@ -2,34 +2,42 @@ package eigenlight.optics;
 
 /** The named groups of a network's parameters, in the order of the engine's flat vector. */
 public enum Part {
-  /** Radians, layer by layer. */
+  /** Radians, in heater order from {@link Network#firstHeater}. A phase feed adds to them. */
   PHASES,
-  /** The feed's weights, input by input. With complex encoding: real part, then imaginary. */
+  /**
+   * The feed's weights, heater by heater or input by input. With the complex encoding, an input has
+   * a row for its real part and then one for its imaginary part.
+   */
   WEIGHTS,
-  /** The feed's biases, in the same order. */
+  /** The biases of a feed of fields, in the same order. */
   BIAS,
-  /** The natural logarithm of the factor on every input intensity. */
+  /** The natural logarithm of the factor on every input intensity, for a feed of fields. */
   LOG_INPUT_RATIO,
-  /** The natural logarithm of the factor from output intensity to eigenvalue. */
+  /** The natural logarithm of the factor on every detected intensity. */
   LOG_OUTPUT_RATIO,
-  /** A further factor for each port. */
+  /** A further factor for each port, or for an affine detector a row of them for each output. */
   PORT_SCALES,
-  /** What each port adds last. */
+  /** What each output adds last. */
   PORT_OFFSETS,
   /** β of each gain layer. It follows the mean intensity, and has no gradient. */
   GAINS;
 
   public int size(Network network) {
-    int inputs = network.mesh().inputs() * (network.encoding() == Encoding.COMPLEX ? 2 : 1);
-    int biases = network.feed() == Feed.DIRECT ? 0 : inputs;
+    Feed feed = network.feed();
+    int fields = network.chip().inputs() * (network.encoding() == Encoding.COMPLEX ? 2 : 1);
+    int biases = feed == Feed.SCALED || feed == Feed.LINEAR ? fields : 0;
+    boolean affine = network.detector() == Detector.AFFINE;
+    int offsets = affine || network.detector() == Detector.PER_PORT ? network.outputs() : 0;
     return switch (this) {
-      case PHASES -> network.mesh().phases();
-      case WEIGHTS -> biases * (network.feed() == Feed.LINEAR ? network.elements() : 1);
+      case PHASES -> network.chip().heaters() - network.firstHeater();
+      case WEIGHTS ->
+          feed == Feed.SCALED ? biases : (biases + network.fedHeaters()) * network.features();
       case BIAS -> biases;
-      case LOG_INPUT_RATIO, LOG_OUTPUT_RATIO -> 1;
-      case PORT_SCALES, PORT_OFFSETS ->
-          network.detector() == Detector.PER_PORT ? network.order() : 0;
-      case GAINS -> network.mesh().count(Layer.GAIN);
+      case LOG_INPUT_RATIO -> feed.setsPhases() ? 0 : 1;
+      case LOG_OUTPUT_RATIO -> 1;
+      case PORT_SCALES -> offsets * (affine ? network.detectors() : 1);
+      case PORT_OFFSETS -> offsets;
+      case GAINS -> network.mesh().count(Layer.Kind.GAIN);
     };
   }
 

@@ -20,7 +20,7 @@ public final class LightPlots {
   public static MeshDrawing drawing(Model model, SymmetricMatrix given) {
     SymmetricMatrix placed = model.place(given).matrix();
     String title = given.toString().length() > 40 ? "Light in the mesh" : "Light of " + given;
-    return new MeshDrawing(title, model.light(List.of(placed)), model.order());
+    return new MeshDrawing(title, model.light(List.of(placed)), model.network());
   }
 
   /** The power in all waveguides, after each layer. */

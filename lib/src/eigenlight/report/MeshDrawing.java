@@ -2,8 +2,11 @@ package eigenlight.report;
 
 import eigenlight.io.Names;
 import eigenlight.io.Text;
-import eigenlight.optics.Layer;
+import eigenlight.optics.Layer.Kind;
 import eigenlight.optics.Light;
+import eigenlight.optics.Network;
+import eigenlight.optics.Part;
+import eigenlight.optics.Section;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -17,26 +20,29 @@ import java.util.Arrays;
 import java.util.List;
 import tech.tablesaw.api.Table;
 
-/** A mesh's waveguides and parts, each waveguide shaded by its mean intensity. */
+/** A network's electronics and mesh, each waveguide shaded by its mean intensity. */
 public final class MeshDrawing implements Panel {
   private static final int DECADES = 4;
-  private static final int MARGIN = 34;
+  // Room on each side for the electronics and the ports' names.
+  private static final int MARGIN = 62;
+  private static final int BOX = 22;
   private static final int KEY_HEIGHT = 62;
-  // Below this many points for a layer or a channel, shifters and port names would hide the light.
-  private static final int DETAIL = 9;
+  // Below this many points for a section or a channel, shifters and port names would hide the
+  // light.
+  private static final int DETAIL = 7;
 
   private final String title;
   private final Light light;
-  private final int detectors;
-  private final List<Layer> layers;
+  private final Network network;
+  private final List<Section> sections;
   private final int[] widths;
   private final double brightest;
 
-  MeshDrawing(String title, Light light, int detectors) {
+  MeshDrawing(String title, Light light, Network network) {
     this.title = title;
     this.light = light;
-    this.detectors = detectors;
-    layers = light.mesh().layers();
+    this.network = network;
+    sections = network.chip().sections().stream().filter(s -> s.layer() >= 0).toList();
     widths = light.mesh().widths();
     double peak = Double.MIN_NORMAL;
     for (int depth = 0; depth < widths.length; depth++) {
@@ -56,7 +62,7 @@ public final class MeshDrawing implements Panel {
   public Table table() {
     Rows rows = new Rows("step", "after", "channel", "intensity");
     for (int depth = 0; depth < widths.length; depth++) {
-      String after = depth == 0 ? "input" : Names.of(layers.get(depth - 1));
+      String after = depth == 0 ? "input" : Names.of(light.mesh().layers().get(depth - 1).kind());
       for (int channel = 0; channel < widths[depth]; channel++) {
         rows.add(depth, after, channel + 1, light.meanIntensity(depth, channel));
       }
@@ -68,15 +74,15 @@ public final class MeshDrawing implements Panel {
   public void paint(Graphics2D graphics, int width, int height) {
     Layout at =
         new Layout(
-            (width - 2.0 * MARGIN) / (layers.size() + 0.5),
+            (width - 2.0 * MARGIN) / (sections.size() + 0.5),
             (height - KEY_HEIGHT - 6.0) / Arrays.stream(widths).max().orElseThrow(),
             (height - KEY_HEIGHT + 6) / 2.0);
-    for (int depth = 0; depth < widths.length; depth++) {
-      for (int channel = 0; channel < widths[depth]; channel++) {
-        paintWaveguide(graphics, at, depth, channel);
-        paintPart(graphics, at, depth, channel);
-      }
+    for (int i = 0; i < sections.size(); i++) {
+      paintSection(graphics, at, i);
     }
+    paintPorts(graphics, at);
+    paintElectronics(graphics, 4, height - KEY_HEIGHT, feed());
+    paintElectronics(graphics, width - BOX - 4, height - KEY_HEIGHT, readout());
     paintKey(graphics, width, height - KEY_HEIGHT + 14);
   }
 
@@ -100,55 +106,96 @@ public final class MeshDrawing implements Panel {
     }
   }
 
-  private void paintWaveguide(Graphics2D g, Layout at, int depth, int channel) {
-    double y = at.y(widths[depth], channel);
-    double intensity = light.meanIntensity(depth, channel);
-    g.setStroke(new BasicStroke((float) Math.min(4, 0.3 * at.pitch())));
-    g.setColor(shade(intensity));
-    g.draw(new Line2D.Double(at.x(depth), y, at.x(depth + 0.5), y));
-    if (depth == layers.size()) {
-      return;
-    }
-    Layer layer = layers.get(depth);
-    if (!layer.mixes()) {
-      g.setColor(shade(light.meanIntensity(depth + 1, channel)));
-      g.draw(new Line2D.Double(at.x(depth + 0.5), y, at.x(depth + 1), y));
-      return;
-    }
-    for (int side = 0; side < 2; side++) {
-      Layer.Arm arm = layer.arm(widths[depth], channel, side);
-      boolean lost = arm.re() == 0 && arm.im() == 0;
-      if (!lost || layer == Layer.NARROW) {
-        double to =
-            lost ? y + at.pitch() * (side - 0.5) * 0.7 : at.y(widths[depth + 1], arm.target());
-        double bend = at.x(depth + 0.75);
-        g.setColor(Style.faded(shade(intensity / 2), lost ? 0.35 : 1));
-        g.draw(
-            new CubicCurve2D.Double(at.x(depth + 0.5), y, bend, y, bend, to, at.x(depth + 1), to));
+  private void paintSection(Graphics2D g, Layout at, int i) {
+    Section section = sections.get(i);
+    // The light is known between layers, so the arms within an MZI are grey.
+    boolean within = i > 0 && sections.get(i - 1).layer() == section.layer();
+    double bend = at.x(i + 0.75);
+    for (int channel = 0; channel < section.inputs(); channel++) {
+      double y = at.y(section.inputs(), channel);
+      double intensity = light.meanIntensity(section.layer(), channel);
+      Color colour = within && inMzi(section, channel) ? Color.LIGHT_GRAY : shade(intensity);
+      g.setStroke(
+          new BasicStroke((float) Math.min(4, Math.min(0.3 * at.pitch(), 0.2 * at.step() + 1))));
+      g.setColor(colour);
+      g.draw(new Line2D.Double(at.x(i), y, at.x(i + 0.5), y));
+      if (!section.kind().mixes()) {
+        g.setColor(shade(light.meanIntensity(section.layer() + 1, channel)));
+        g.draw(new Line2D.Double(at.x(i + 0.5), y, at.x(i + 1), y));
+      }
+      for (int side = 0; side < section.armsPerChannel(); side++) {
+        Section.Arm arm = section.arms().get(channel * section.armsPerChannel() + side);
+        if (!arm.isLost() || section.kind() == Kind.NARROW) {
+          double to =
+              arm.isLost()
+                  ? y + at.pitch() * (side - 0.5) * 0.7
+                  : at.y(section.outputs(), arm.target());
+          g.setColor(Style.faded(colour, arm.isLost() ? 0.35 : 1));
+          g.draw(new CubicCurve2D.Double(at.x(i + 0.5), y, bend, y, bend, to, at.x(i + 1), to));
+        }
+      }
+      if (!section.kind().mixes()) {
+        paintSymbol(g, section.kind(), at.x(i + 0.5), y, at.partSize());
+      } else if (Math.min(at.step(), at.pitch()) >= DETAIL && section.shifted().contains(channel)) {
+        paintSymbol(g, section.kind(), at.x(i + 0.25), y, 0.7 * at.partSize());
       }
     }
   }
 
-  private void paintPart(Graphics2D g, Layout at, int depth, int channel) {
-    double y = at.y(widths[depth], channel);
-    boolean detailed = Math.min(at.step(), at.pitch()) >= DETAIL;
-    if (depth < layers.size() && (detailed || !layers.get(depth).mixes())) {
-      Layer layer = layers.get(depth);
-      paintSymbol(g, layer, at.x(depth + (layer.mixes() ? 0.27 : 0.5)), y, at.partSize());
-    } else if (depth == layers.size() && channel < detectors) {
-      paintDetector(g, at.x(depth + 0.5), y, Math.min(10, 0.8 * at.pitch()));
+  private static boolean inMzi(Section section, int channel) {
+    return section.shifted().contains(channel) || section.shifted().contains(channel - 1);
+  }
+
+  private void paintPorts(Graphics2D g, Layout at) {
+    int ports = widths[light.outputDepth()];
+    double end = at.x(sections.size() + 0.5);
+    for (int port = 0; port < ports; port++) {
+      double y = at.y(ports, port);
+      g.setStroke(new BasicStroke((float) Math.min(4, 0.3 * at.pitch())));
+      g.setColor(shade(light.meanIntensity(light.outputDepth(), port)));
+      g.draw(new Line2D.Double(at.x(sections.size()), y, end, y));
+      if (port < network.detectors()) {
+        paintDetector(g, end, y, Math.min(10, 0.8 * at.pitch()));
+      }
     }
     g.setColor(Color.BLACK);
-    if (depth == 0 && at.pitch() >= DETAIL) {
-      g.drawString("i" + (channel + 1), MARGIN - 24, (float) y + 4);
-    }
-    if (depth == layers.size() && at.pitch() >= DETAIL) {
-      g.drawString("o" + (channel + 1), (float) at.x(depth + 0.5) + 10, (float) y + 4);
+    for (int i = 0; at.pitch() >= 11 && i < Math.max(ports, widths[0]); i++) {
+      if (i < widths[0]) {
+        g.drawString("i" + (i + 1), MARGIN - 26, (float) at.y(widths[0], i) + 4);
+      }
+      if (i < ports) {
+        g.drawString("o" + (i + 1), (float) end + 8, (float) at.y(ports, i) + 4);
+      }
     }
   }
 
-  private static void paintSymbol(Graphics2D g, Layer layer, double x, double y, double size) {
-    if (layer == Layer.GAIN) {
+  private String feed() {
+    int weights = Part.WEIGHTS.size(network);
+    String to =
+        network.feed().setsPhases() ? network.fedHeaters() + " phases" : widths[0] + " fields";
+    String nonlinear = network.electronicNonlinearity().isEmpty() ? "" : ", nonlinear";
+    return Text.format("electronics: %d weights to %s%s", weights, to, nonlinear);
+  }
+
+  private String readout() {
+    int weights = Math.max(1, Part.PORT_SCALES.size(network));
+    return Text.format("electronics: %d weights to %d answers", weights, network.outputs());
+  }
+
+  private static void paintElectronics(Graphics2D g, int left, int height, String label) {
+    outline(g, new Rectangle2D.Double(left, 6, BOX, height - 6), new Color(0xEEEEEE), 9);
+    Graphics2D turned = (Graphics2D) g.create();
+    int length = g.getFontMetrics().stringWidth(label);
+    double fit = Math.min(1, (height - 14.0) / length);
+    turned.translate(left + BOX / 2 + 4, (height + 6 + fit * length) / 2);
+    turned.rotate(-Math.PI / 2);
+    turned.scale(fit, fit);
+    turned.drawString(label, 0, 0);
+    turned.dispose();
+  }
+
+  private static void paintSymbol(Graphics2D g, Kind kind, double x, double y, double size) {
+    if (kind == Kind.GAIN) {
       Path2D triangle = new Path2D.Double();
       triangle.moveTo(x - size / 2, y - size / 2);
       triangle.lineTo(x + size / 2, y);
@@ -157,7 +204,7 @@ public final class MeshDrawing implements Panel {
       outline(g, triangle, Style.colour(4), size);
     } else {
       Shape box = new Rectangle2D.Double(x - 0.8 * size, y - size / 2, 1.6 * size, size);
-      outline(g, box, layer.mixes() ? Color.WHITE : Color.DARK_GRAY, size);
+      outline(g, box, kind.mixes() ? Color.WHITE : Color.DARK_GRAY, size);
     }
   }
 
@@ -175,10 +222,11 @@ public final class MeshDrawing implements Panel {
 
   private void paintKey(Graphics2D g, int width, int top) {
     int x = MARGIN;
-    for (Layer layer : List.of(Layer.NARROW, Layer.ABSORBER, Layer.GAIN)) {
-      if (layer.mixes() || layers.contains(layer)) {
-        String name = layer.mixes() ? "phase shifter" : Names.of(layer);
-        paintSymbol(g, layer, x, top, 9);
+    for (Kind kind : List.of(Kind.NARROW, Kind.NONLINEAR, Kind.GAIN)) {
+      if (kind.mixes() || light.mesh().count(kind) > 0) {
+        String law = network.chip().nonlinearity().name().replace('-', ' ');
+        String name = kind.mixes() ? "phase shifter" : kind == Kind.GAIN ? "gain" : law;
+        paintSymbol(g, kind, x, top, 9);
         g.drawString(name, x + 12, top + 4);
         x += 32 + g.getFontMetrics().stringWidth(name);
       }

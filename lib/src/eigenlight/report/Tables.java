@@ -3,6 +3,7 @@ package eigenlight.report;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
 import eigenlight.io.Names;
 import eigenlight.train.Model;
 import tech.tablesaw.api.Table;
@@ -23,12 +24,19 @@ public final class Tables {
     return rows.table(evaluation.toString());
   }
 
-  /** A model's test scores beside the constant and the linear baseline. */
+  /**
+   * A model's test scores beside the constant and the linear baseline, that also after its exact
+   * steps.
+   */
   public static Table scores(Model model, Dataset data) {
     Rows rows = new Rows("predictor", "accuracy", "rmse");
     for (Baseline baseline : Baseline.values()) {
       Evaluation scores = baseline.evaluate(data, data.test());
       rows.add(Names.of(baseline), scores.accuracy(), scores.rmse());
+    }
+    if (model.form() != Form.AS_GIVEN) {
+      Evaluation scores = Baseline.LINEAR.evaluate(data, data.test(), model.form());
+      rows.add("linear, " + Names.of(model.form()), scores.accuracy(), scores.rmse());
     }
     Evaluation scores = model.evaluate(data.test());
     return rows.add("model", scores.accuracy(), scores.rmse()).table("Test set");

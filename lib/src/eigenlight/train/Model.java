@@ -2,43 +2,47 @@ package eigenlight.train;
 
 import eigenlight.data.Domain;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
 import eigenlight.data.Placement;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
-import eigenlight.optics.Detector;
-import eigenlight.optics.Feed;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Light;
 import eigenlight.optics.Network;
+import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Parameters;
-import eigenlight.optics.Part;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 
-/** A trained network, with the domain that it holds on. Immutable. */
+/**
+ * A network trained to give eigenvalues, with the domain that it holds on and the exact steps that
+ * a matrix takes on its way in. Immutable.
+ */
 public final class Model {
-  private final Parameters parameters;
-  private final Units units;
+  private final Regressor regressor;
   private final Domain domain;
+  private final Form form;
   private final Origin origin;
 
-  Model(Parameters parameters, Units units, Domain domain, Origin origin) {
-    this.parameters = parameters;
-    this.units = units;
+  Model(Regressor regressor, Domain domain, Form form, Origin origin) {
+    this.regressor = regressor;
     this.domain = domain;
+    this.form = form;
     this.origin = origin;
   }
 
-  public static Model load(Path file) {
-    return ModelFile.FORMAT.read(file, ModelFile::fromJson);
+  /** If it has a nonlinearity of your own, pass that too. */
+  public static Model load(Path file, Nonlinearity... own) {
+    return ModelFile.FORMAT.read(file, json -> ModelFile.fromJson(json, own));
   }
 
-  public static Model load(String file) {
-    return load(Path.of(file));
+  public static Model load(String file, Nonlinearity... own) {
+    return load(Path.of(file), own);
   }
 
   public void save(Path file) {
@@ -49,20 +53,34 @@ public final class Model {
     save(Path.of(file));
   }
 
+  /** The part from a placed matrix's upper triangle to its eigenvalues. */
+  public Regressor regressor() {
+    return regressor;
+  }
+
   public Network network() {
-    return parameters.network();
+    return regressor.network();
   }
 
   public int order() {
-    return network().order();
+    return network().outputs();
   }
 
   public Parameters parameters() {
-    return parameters;
+    return regressor.parameters();
+  }
+
+  /** The flaws that it was trained for, and is simulated with. */
+  public Hardware hardware() {
+    return regressor.hardware();
   }
 
   public Domain domain() {
     return domain;
+  }
+
+  public Form form() {
+    return form;
   }
 
   public Origin origin() {
@@ -71,12 +89,25 @@ public final class Model {
 
   /** The same model with other values, for a network of the same order. */
   public Model with(Parameters other) {
-    requireOrder(other.network().order());
-    return new Model(other, units, domain, origin);
+    return new Model(regressor.with(other), domain, form, origin);
+  }
+
+  /** The same values on other hardware, with no retraining. */
+  public Model with(Hardware other) {
+    return new Model(regressor.with(other), domain, form, origin);
   }
 
   public Model with(Origin other) {
-    return new Model(parameters, units, domain, other);
+    return new Model(regressor, domain, form, other);
+  }
+
+  /** The same model with one draw of Gaussian error on every phase. */
+  public Model withPhaseNoise(double radians, long seed) {
+    return withPhaseNoise(radians, new SplittableRandom(seed));
+  }
+
+  private Model withPhaseNoise(double radians, SplittableRandom random) {
+    return new Model(regressor.withPhaseNoise(radians, random), domain, form, origin);
   }
 
   /** The same model, recording the command that made it. */
@@ -95,8 +126,13 @@ public final class Model {
     return Solver.of(this, "this model").solve(matrix);
   }
 
-  /** Brings a matrix into the domain by exact steps, or refuses it. */
+  /** Brings a matrix into the domain and the model's form by exact steps, or refuses it. */
   public Placement place(SymmetricMatrix matrix) {
+    Placement within = placeInDomain(matrix);
+    return within.then(form.place(within.matrix()));
+  }
+
+  Placement placeInDomain(SymmetricMatrix matrix) {
     requireOrder(matrix.order());
     Optional<Placement> placement = domain.place(matrix);
     if (placement.isEmpty()) {
@@ -106,70 +142,47 @@ public final class Model {
     return placement.get();
   }
 
+  /** Scores the outputs as they leave the readout, on matrices within the domain. */
   public Evaluation evaluate(Samples samples) {
-    return new Predictor(this, Hardware.IDEAL).evaluate(samples);
+    requireOrder(samples.order());
+    samples.requireWithin(domain);
+    return samples.in(form).evaluate(regressor::predict, domain.tolerance());
   }
 
-  /** The accuracy over several draws of Gaussian noise on every mesh phase. */
+  /** The accuracy over several draws of Gaussian noise on every phase that the model sets. */
   public Spread accuracyUnderNoise(Samples samples, double radians, int draws, long seed) {
-    Predictor predictor = new Predictor(this, Hardware.IDEAL);
+    InputException.require(draws >= 1, "noise needs at least one draw, not " + draws);
     SplittableRandom random = new SplittableRandom(seed);
     double[] accuracies = new double[draws];
     for (int draw = 0; draw < draws; draw++) {
-      accuracies[draw] = predictor.drawPhaseNoise(radians, random).evaluate(samples).accuracy();
+      accuracies[draw] = withPhaseNoise(radians, random).evaluate(samples).accuracy();
     }
     return Spread.of(accuracies);
   }
 
-  /** A matrix's elements as the feed sees them: centred and scaled. */
-  public float[] inputs(SymmetricMatrix placed) {
-    requireOrder(placed.order());
-    float[] inputs = new float[network().elements()];
-    for (int i = 0; i < inputs.length; i++) {
-      inputs[i] = units.input(i, placed.element(i));
+  /** The light in every waveguide, for matrices within the domain. Depth 0 is the mesh's inputs. */
+  public Light light(List<SymmetricMatrix> matrices) {
+    List<SymmetricMatrix> placed = new ArrayList<>();
+    for (SymmetricMatrix matrix : matrices) {
+      placed.add(form.place(matrix).matrix());
     }
-    return inputs;
+    return regressor.light(rows(placed));
   }
 
-  /**
-   * Whether a placed matrix lies in a corner of the domain, where training saw few like it and
-   * errors are above the typical one: its standardised elements have a mean square above 2.
-   */
-  boolean isRare(SymmetricMatrix placed) {
-    double squares = 0;
-    for (float input : inputs(placed)) {
-      squares += input * input;
-    }
-    return network().feed() != Feed.DIRECT && squares > 2 * network().elements();
+  /** The eigenvalues of one placed matrix after another, in simulation. */
+  double[] predict(List<SymmetricMatrix> placed) {
+    return regressor.predictRows(rows(placed));
   }
 
-  /** The light in every waveguide. Depth 0 holds the fields that a chip's inputs must make. */
-  public Light light(List<SymmetricMatrix> placed, Hardware hardware) {
-    int each = network().elements();
-    float[] inputs = new float[placed.size() * each];
+  private double[] rows(List<SymmetricMatrix> matrices) {
+    int each = network().features();
+    double[] rows = new double[matrices.size() * each];
     int at = 0;
-    for (SymmetricMatrix matrix : placed) {
-      System.arraycopy(inputs(matrix), 0, inputs, at++ * each, each);
+    for (SymmetricMatrix matrix : matrices) {
+      requireOrder(matrix.order());
+      System.arraycopy(matrix.upper(), 0, rows, at++ * each, each);
     }
-    return new Light(parameters, hardware, inputs);
-  }
-
-  public Light light(List<SymmetricMatrix> placed) {
-    return light(placed, Hardware.IDEAL);
-  }
-
-  /** The eigenvalue that an intensity at an output port stands for. */
-  public double eigenvalue(int port, double intensity) {
-    double output = Math.exp(parameters.get(Part.LOG_OUTPUT_RATIO)[0]) * intensity;
-    if (network().detector() == Detector.PER_PORT) {
-      output *= parameters.get(Part.PORT_SCALES)[port];
-      output += parameters.get(Part.PORT_OFFSETS)[port];
-    }
-    return units.eigenvalue(port, output);
-  }
-
-  Units units() {
-    return units;
+    return rows;
   }
 
   void requireOrder(int order) {
@@ -183,12 +196,14 @@ public final class Model {
     if (Double.isNaN(origin.validationRmse())) {
       return "partly trained " + network();
     }
+    String electronics = network().electronicNonlinearity();
     return Text.format(
-        "%dx%d model of %d phases: validation accuracy %s, RMSE %s",
+        "%dx%d model on %s: validation accuracy %s, RMSE %s%s",
         order(),
         order(),
-        network().mesh().phases(),
+        network().mesh(),
         Text.percent(origin.validationAccuracy()),
-        Text.rounded(origin.validationRmse(), 3));
+        Text.rounded(origin.validationRmse(), 3),
+        electronics.isEmpty() ? "" : "; " + electronics);
   }
 }

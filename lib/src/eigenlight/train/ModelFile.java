@@ -1,15 +1,18 @@
 package eigenlight.train;
 
 import eigenlight.data.Domain;
+import eigenlight.data.Form;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
 import eigenlight.io.Names;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Encoding;
 import eigenlight.optics.Feed;
-import eigenlight.optics.Mesh;
+import eigenlight.optics.Hardware;
 import eigenlight.optics.Network;
+import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
 import java.util.LinkedHashMap;
@@ -17,7 +20,8 @@ import java.util.Map;
 
 /** A model as JSON, for a file of its own or as part of another. */
 public final class ModelFile {
-  static final JsonFormat FORMAT = new JsonFormat("eigenlight-model", 1);
+  static final JsonFormat FORMAT = new JsonFormat("eigenlight-model", 2);
+  static final JsonFormat REGRESSOR = new JsonFormat("eigenlight-regressor", 1);
 
   private ModelFile() {}
 
@@ -28,9 +32,20 @@ public final class ModelFile {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("origin", toJson(model.origin()));
     json.put("domain", model.domain().toJson());
-    json.put("network", toJson(model.network()));
-    json.put("units", model.units().toJson());
-    json.put("parameters", toJson(model.parameters()));
+    json.put("form", Names.of(model.form()));
+    json.putAll(toJson(model.regressor()));
+    return json;
+  }
+
+  static Map<String, Object> toJson(Regressor regressor) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("chip", regressor.network().chip().toJson());
+    json.put("network", toJson(regressor.network()));
+    if (!regressor.hardware().equals(Hardware.IDEAL)) {
+      json.put("hardware", regressor.hardware().toJson());
+    }
+    json.put("units", regressor.units.toJson());
+    json.put("parameters", toJson(regressor.parameters()));
     return json;
   }
 
@@ -45,10 +60,16 @@ public final class ModelFile {
 
   private static Map<String, Object> toJson(Network network) {
     Map<String, Object> json = new LinkedHashMap<>();
-    json.put("order", network.order());
+    if (network.isForMatrices()) {
+      json.put("order", network.outputs());
+    } else {
+      json.put("features", network.features());
+      json.put("outputs", network.outputs());
+    }
     json.put("feed", Names.of(network.feed()));
-    json.put("encoding", Names.of(network.encoding()));
-    json.put("mesh", network.mesh().toString());
+    if (!network.feed().setsPhases()) {
+      json.put("encoding", Names.of(network.encoding()));
+    }
     json.put("detector", Names.of(network.detector()));
     if (Double.isFinite(network.fieldLimit())) {
       json.put("fieldLimit", network.fieldLimit());
@@ -70,13 +91,15 @@ public final class ModelFile {
     return json;
   }
 
-  public static Model fromJson(JsonObject json) {
-    Network network = network(json.object("network"));
+  /** If the model has a nonlinearity of a user's own, that must be among {@code own}. */
+  public static Model fromJson(JsonObject json, Nonlinearity... own) {
+    Regressor regressor = regressor(json, own);
+    InputException.require(regressor.network().isForMatrices(), "the network needs an 'order'");
     JsonObject origin = json.object("origin");
     return new Model(
-        parameters(json.object("parameters"), network),
-        Units.fromJson(json.object("units"), network),
-        Domain.fromJson(json.object("domain"), network.order()),
+        regressor,
+        Domain.fromJson(json.object("domain"), regressor.network().outputs()),
+        json.has("chip") ? json.choice("form", Form.class) : Form.AS_GIVEN,
         new Origin(
             origin.text("command"),
             origin.longInteger("seed"),
@@ -84,14 +107,32 @@ public final class ModelFile {
             origin.number("validationAccuracy")));
   }
 
-  private static Network network(JsonObject json) {
-    return new Network(
-        json.integer("order"),
-        json.choice("feed", Feed.class),
-        json.choice("encoding", Encoding.class),
-        Mesh.parse(json.text("mesh")),
-        json.choice("detector", Detector.class),
-        json.has("fieldLimit") ? json.number("fieldLimit") : Double.POSITIVE_INFINITY);
+  static Regressor regressor(JsonObject json, Nonlinearity... own) {
+    JsonObject electronics = json.object("network");
+    // Version 1 names only a mesh, and means the paper's modulators and absorber.
+    ChipDesign chip =
+        electronics.has("mesh")
+            ? ChipDesign.of(electronics.text("mesh"))
+            : ChipDesign.fromJson(json.object("chip"), own);
+    Network network = network(electronics, chip);
+    return new Regressor(
+        parameters(json.object("parameters"), network),
+        Units.fromJson(json.object("units"), network),
+        json.has("hardware") ? Hardware.fromJson(json.object("hardware"), chip) : Hardware.IDEAL);
+  }
+
+  private static Network network(JsonObject json, ChipDesign chip) {
+    Network network =
+        json.has("features")
+            ? Network.of(json.integer("features"), json.integer("outputs"), chip)
+            : Network.of(json.integer("order"), chip);
+    network = network.with(json.choice("feed", Feed.class));
+    if (!network.feed().setsPhases()) {
+      network = network.with(json.choice("encoding", Encoding.class));
+    }
+    return network
+        .with(json.choice("detector", Detector.class))
+        .withFieldLimit(json.number("fieldLimit", Double.POSITIVE_INFINITY));
   }
 
   private static Parameters parameters(JsonObject json, Network network) {

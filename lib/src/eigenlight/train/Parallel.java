@@ -8,10 +8,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /** Runs independent jobs on threads. Results keep their order, so threads never change them. */
 public final class Parallel {
+  static volatile Function<String, Progress> defaultProgress = task -> Progress.NONE;
+
   private Parallel() {}
 
   public static int cores() {

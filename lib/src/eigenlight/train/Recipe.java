@@ -3,14 +3,22 @@ package eigenlight.train;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.data.Dataset;
+import eigenlight.data.Evaluation;
+import eigenlight.data.Examples;
+import eigenlight.data.Form;
 import eigenlight.io.Text;
-import eigenlight.optics.Detector;
-import eigenlight.optics.Encoding;
-import eigenlight.optics.Feed;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
+import eigenlight.optics.Part;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to train. Start from a named recipe and change what you like: {@code
@@ -20,14 +28,15 @@ public final class Recipe implements Cloneable {
   public static final int FULL_BATCH = Integer.MAX_VALUE;
   private static final int MAX_EPOCHS = 100_000_000;
   private static final int MAX_RESTARTS = 10_000;
+  private static final double HELD_OUT = 0.15;
 
   // Written only on a fresh copy, in with(). The defaults are the paper recipe.
   private int epochs = 10_000;
-  // If positive, sets the epochs from the size of the data.
+  // If positive, it holds in place of the epochs.
   private int steps;
   private int batchSize = FULL_BATCH;
   private double rate = 0.01;
-  private double phasePace = 1;
+  private Map<Part, Double> rateFactors = Map.of();
   private double beta2 = 0.999;
   private boolean anneals;
   private double phaseNoise;
@@ -36,11 +45,12 @@ public final class Recipe implements Cloneable {
   private int restarts = 1;
   private double gainsFollow = 0.8;
   private boolean skips;
-  private boolean upgrades;
+  private boolean completes;
+  private @Nullable Form form;
   private long seed = 1;
   private int threads = Parallel.cores();
-  private Progress progress = Progress.NONE;
-  private Consumer<Model> onBest = model -> {};
+  private @Nullable Progress progress;
+  private @Nullable Consumer<Model> onBest;
 
   private Recipe() {}
 
@@ -56,21 +66,25 @@ public final class Recipe implements Cloneable {
   }
 
   /**
-   * Our recipe for networks with a linear layer: many starts, annealing, and training under phase
-   * and detector noise. It also uses all that the chip can do: see {@link #adapt}.
+   * Our recipe: several starts, annealing, and training under phase and detector noise. It fills in
+   * what the network leaves open with the most that the chip can do: see {@link #adapt}.
    */
   public static Recipe best() {
     return paper()
         .batchSize(128)
-        .rate(0.02)
+        .steps(100_000)
         .beta2(0.99)
         .anneals(true)
         .phaseNoise(0.015)
         .loss(new Loss(3, 0.005))
         .start(new Start(80, 0.5, 2 * Math.PI))
-        .restarts(64)
-        .with(r -> r.upgrades = true)
-        .with(r -> r.steps = 100_000);
+        .restarts(4)
+        .with(r -> r.completes = true);
+  }
+
+  /** Our recipe for moving a trained model to a narrower family: gently, and briefly if few. */
+  public static Recipe refining(Dataset data) {
+    return best().restarts(1).rate(0.001).steps(Math.min(50_000, 10 * data.training().size()));
   }
 
   /** Our recipe for all-optical coupler networks. */
@@ -79,7 +93,7 @@ public final class Recipe implements Cloneable {
         .epochs(60)
         .batchSize(64)
         .rate(0.02)
-        .phasePace(0.3)
+        .rateFactor(Part.PHASES, 0.3)
         .gainsFollow(0)
         .beta2(0.99)
         .start(new Start(6, 1, 0.3));
@@ -92,30 +106,94 @@ public final class Recipe implements Cloneable {
 
   /** Trains a network and keeps its course. */
   public Training run(Network network, Dataset data) {
-    return Search.fresh(sizedFor(data), adapt(network), data).run();
+    Network adapted = adapt(network);
+    require(
+        adapted.isForMatrices() && adapted.outputs() == data.order(),
+        "the network is for order "
+            + network.outputs()
+            + ", and the data has order "
+            + data.order());
+    Form usual =
+        completes && adapted.feed().setsPhases() ? data.domain().bestForm() : Form.AS_GIVEN;
+    return run(data, form == null ? usual : form, search -> search.fresh(adapted));
   }
 
-  /** Goes on training a model as it would behave on imperfect hardware. */
+  /** Goes on training a model, on the hardware that it holds. Its domain becomes the data's. */
+  public Training run(Model model, Dataset data) {
+    model.requireOrder(data.order());
+    return run(data, model.form(), search -> search.from(model.regressor()));
+  }
+
+  private Training run(Dataset data, Form used, Function<Search, List<Search.Checkpoint>> descent) {
+    Function<Regressor, Model> unscored = r -> new Model(r, data.domain(), used, Origin.UNSCORED);
+    Function<Regressor, Model> scored = unscored.andThen(model -> scored(model, data));
+    Consumer<Model> listener = onBest;
+    List<Search.Checkpoint> course =
+        descent.apply(
+            new Search(
+                this,
+                data.training().in(used).examples(),
+                data.validation().in(used).examples(),
+                used.tolerance(data.domain()),
+                listener == null ? null : best -> listener.accept(scored.apply(best))));
+    List<Training.Checkpoint> models = new ArrayList<>();
+    for (Search.Checkpoint each : course) {
+      boolean last = models.size() == course.size() - 1;
+      models.add(
+          new Training.Checkpoint(
+              each.epoch(), (last ? scored : unscored).apply(each.regressor())));
+    }
+    return new Training(models);
+  }
+
+  /** Goes on training a model as it behaves on imperfect hardware, which the new model holds. */
   public Model retrain(Model model, Hardware hardware, Dataset data) {
-    return Search.from(sizedFor(data), model, hardware, data).run().model();
+    return run(model.with(hardware), data).model();
+  }
+
+  /** Fits any table on a chip. 15% of the rows are held out, to choose among the starts. */
+  public Regressor fit(ChipDesign chip, Examples examples) {
+    List<Examples> parts = examples.split(HELD_OUT);
+    return fit(
+        Network.of(examples.features(), examples.outputs(), chip), parts.get(0), parts.get(1));
+  }
+
+  /** The same with your own network and your own validation rows. */
+  public Regressor fit(Network network, Examples training, Examples validation) {
+    double spread = Units.spread(training);
+    require(spread > 0, "the targets are all the same, so there is nothing to learn");
+    List<Search.Checkpoint> course =
+        new Search(this, training, validation, spread, null).fresh(adapt(network));
+    return course.get(course.size() - 1).regressor();
+  }
+
+  private Model scored(Model model, Dataset data) {
+    Evaluation validation = model.evaluate(data.validation());
+    return model.with(new Origin(toString(), seed, validation.rmse(), validation.accuracy()));
   }
 
   /**
-   * The network that this recipe trains when given one. The best recipe gives each detector a scale
-   * and an offset; behind a linear layer it also sets both parts of each input field, within the
-   * chip's power limit.
+   * The network that this recipe trains when given one. Where nothing else was chosen, the best
+   * recipe feeds every phase and reads every detector. No recipe changes what was chosen.
    */
   public Network adapt(Network network) {
-    if (!upgrades || network.detector() == Detector.NONE) {
-      return network;
-    }
-    Network adapted = network.with(Detector.PER_PORT);
-    if (network.feed() != Feed.LINEAR) {
-      return adapted;
-    }
-    return adapted
-        .with(network.encoding() == Encoding.AMPLITUDE ? Encoding.COMPLEX : network.encoding())
-        .withFieldLimit(Math.min(network.fieldLimit(), Network.CHIP_FIELD_LIMIT));
+    return completes ? network.completedForBest() : network;
+  }
+
+  /** The exact steps before the network, in place of those that the recipe would choose. */
+  public Recipe form(Form value) {
+    return with(r -> r.form = value);
+  }
+
+  /** Batches, for each start that reaches the end. It replaces {@link #epochs(int)}. */
+  public Recipe steps(int count) {
+    require(count >= 1, "steps must be at least 1, not " + count);
+    return with(r -> r.steps = count);
+  }
+
+  /** The steps of a full run, if an epoch has this many batches. */
+  long stepsFor(int batches) {
+    return steps > 0 ? steps : (long) epochs * batches;
   }
 
   /** Passes over the training set, by each start that reaches the end. */
@@ -123,10 +201,6 @@ public final class Recipe implements Cloneable {
     require(
         count >= 1 && count <= MAX_EPOCHS, "epochs must be 1 to " + MAX_EPOCHS + ", not " + count);
     return with(r -> r.epochs = count).with(r -> r.steps = 0);
-  }
-
-  int epochs() {
-    return epochs;
   }
 
   public Recipe batchSize(int samples) {
@@ -148,14 +222,16 @@ public final class Recipe implements Cloneable {
     return rate;
   }
 
-  /** The phases' rate over the other parameters'. A deep mesh needs small steps; 0 holds it. */
-  public Recipe phasePace(double factor) {
-    require(factor >= 0 && factor <= 100, "the phase pace must be 0 to 100, not " + factor);
-    return with(r -> r.phasePace = factor);
+  /** Multiplies the rate for one part. A deep mesh's phases need small steps; 0 holds a part. */
+  public Recipe rateFactor(Part part, double factor) {
+    require(factor >= 0 && factor <= 100, "a rate's factor must be 0 to 100, not " + factor);
+    Map<Part, Double> more = new HashMap<>(rateFactors);
+    more.put(part, factor);
+    return with(r -> r.rateFactors = Map.copyOf(more));
   }
 
-  double phasePace() {
-    return phasePace;
+  double rateFactor(Part part) {
+    return rateFactors.getOrDefault(part, 1.0);
   }
 
   /** Adam's decay of the squared gradient. */
@@ -177,7 +253,7 @@ public final class Recipe implements Cloneable {
     return anneals;
   }
 
-  /** The σ of Gaussian noise on every mesh phase, drawn anew for each step. */
+  /** The σ of Gaussian noise on every phase that the network sets, drawn anew for each step. */
   public Recipe phaseNoise(double radians) {
     require(radians >= 0 && radians <= 1, "phase noise in training is 0 to 1 rad, not " + radians);
     return with(r -> r.phaseNoise = radians);
@@ -204,7 +280,7 @@ public final class Recipe implements Cloneable {
     return start;
   }
 
-  /** Random starts. Each gets a short heat, and the best on validation data go on. */
+  /** Random starts. Each gets a short trial run, and the best on validation data go on. */
   public Recipe restarts(int count) {
     require(
         count >= 1 && count <= MAX_RESTARTS,
@@ -259,17 +335,13 @@ public final class Recipe implements Cloneable {
     return with(r -> r.progress = listener);
   }
 
-  Progress progress() {
-    return progress;
+  Progress listener() {
+    return progress == null ? Progress.byDefault("Training") : progress;
   }
 
   /** Hears of each model that beats all before it on validation data, so it can be saved early. */
   public Recipe onBest(Consumer<Model> listener) {
     return with(r -> r.onBest = listener);
-  }
-
-  Consumer<Model> onBest() {
-    return onBest;
   }
 
   @Override
@@ -283,11 +355,6 @@ public final class Recipe implements Cloneable {
         Text.brief(phaseNoise),
         restarts,
         seed);
-  }
-
-  private Recipe sizedFor(Dataset data) {
-    int batches = 1 + (data.training().size() - 1) / batchSize;
-    return steps > 0 ? epochs(1 + (steps - 1) / batches) : this;
   }
 
   private Recipe with(Consumer<Recipe> change) {

@@ -16,6 +16,10 @@ import java.util.function.ToDoubleFunction;
 public record Repeats(String name, List<Training> trainings) {
   private static final int MAX_REPEATS = 100;
 
+  public Repeats {
+    trainings = List.copyOf(trainings);
+  }
+
   /** Trains each network {@code count} times, on the recipe's threads. */
   public static List<Repeats> train(
       Map<String, Network> networks, Recipe recipe, Dataset data, int count) {
@@ -24,7 +28,7 @@ public record Repeats(String name, List<Training> trainings) {
         "repeats must be 1 to " + MAX_REPEATS + ", not " + count);
     List<Network> all = List.copyOf(networks.values());
     int jobs = all.size() * count;
-    Recipe each = recipe.threads(1).progress(recipe.progress().part(1.0 / jobs));
+    Recipe each = recipe.threads(1).progress(recipe.listener().part(1.0 / jobs));
     // From the end, where the largest networks are, so that the threads finish together.
     List<Training> trainings =
         Parallel.map(

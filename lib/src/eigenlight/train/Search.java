@@ -1,8 +1,6 @@
 package eigenlight.train;
 
-import eigenlight.data.Dataset;
-import eigenlight.data.Evaluation;
-import eigenlight.data.Samples;
+import eigenlight.data.Examples;
 import eigenlight.io.InputException;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Loss;
@@ -12,158 +10,173 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out a recipe. With several starts, each runs a short heat, and the best few on validation
- * data run the full length from where their heat ended.
+ * Carries out a recipe once. With several starts, each has a trial run, and the best few on
+ * validation data then have a full run from where their trial ended.
  */
 final class Search {
-  // How many heats take as long as one final.
-  private static final int HEATS_PER_FINAL = 8;
-  private static final int NOISE_DRAWS = 16;
+  // A trial run is an eighth of a full run.
+  private static final int TRIALS_PER_RUN = 8;
+  private static final int NOISE_DRAWS = 8;
   private static final int CHECKPOINTS = 100;
-  private static final long OFFER_NANOS = 1_000_000_000;
+  private static final long OFFER_NANOS = 2_000_000_000;
 
-  private record Run(Training training, double score) {}
+  record Checkpoint(int epoch, Regressor regressor) {}
+
+  private record Run(List<Checkpoint> course, double score) {
+    Parameters end() {
+      return course.get(course.size() - 1).regressor().parameters();
+    }
+  }
 
   private final Recipe recipe;
-  private final Dataset data;
-  private final Units units;
-  private final Hardware hardware;
-  private final Examples examples;
-  private final Loss loss;
-  private final Function<SplittableRandom, Parameters> starts;
+  private final Examples training;
+  private final Examples validation;
+  private final double tolerance;
+  private final @Nullable Consumer<Regressor> onBest;
+  private final Progress progress;
   private double bestScore = Double.POSITIVE_INFINITY;
 
-  private Search(
+  /** {@code tolerance} is the deviation that the loss's tail counts as 1. */
+  Search(
       Recipe recipe,
-      Dataset data,
-      Units units,
-      Examples examples,
-      Hardware hardware,
-      Function<SplittableRandom, Parameters> starts) {
+      Examples training,
+      Examples validation,
+      double tolerance,
+      @Nullable Consumer<Regressor> onBest) {
     this.recipe = recipe;
-    this.data = data;
-    this.units = units;
-    this.examples = examples;
-    this.hardware = hardware;
-    this.starts = starts;
-    double tolerances = units.eigenvalueSpread() / data.domain().tolerance();
-    loss = new Loss(recipe.loss().tail() * tolerances * tolerances, recipe.loss().detectorNoise());
+    this.training = training;
+    this.validation = validation;
+    this.tolerance = tolerance;
+    this.onBest = onBest;
+    recipe.loss().checkDerivative();
+    progress = recipe.listener();
   }
 
-  static Search fresh(Recipe recipe, Network network, Dataset data) {
+  List<Checkpoint> fresh(Network network) {
     InputException.require(
-        network.order() == data.order(),
-        "the network is for order " + network.order() + ", and the data has order " + data.order());
-    Units units = Units.of(network, data);
-    Examples examples = new Examples(data.training(), units);
-    return new Search(
-        recipe,
-        data,
+        network.features() == training.features() && network.outputs() == training.outputs(),
+        "a " + network + " cannot learn " + training);
+    Task task = task(Units.of(network, training, tolerance), Hardware.IDEAL);
+    return run(task, random -> recipe.start().draw(network, task, recipe.skips(), random));
+  }
+
+  List<Checkpoint> from(Regressor start) {
+    return run(task(start.units, start.hardware()), random -> start.parameters());
+  }
+
+  private Task task(Units units, Hardware hardware) {
+    Loss loss = recipe.loss();
+    double tail = loss.tail() * Math.pow(units.outputSpread / tolerance, 2);
+    return new Task(
         units,
-        examples,
-        Hardware.IDEAL,
-        random -> recipe.start().draw(network, examples, recipe.skips(), random));
+        hardware,
+        new Loss(tail, loss.detectorNoise(), loss.custom()),
+        training.size(),
+        units.inputs(training.inputs()),
+        units.targets(training.targets()));
   }
 
-  static Search from(Recipe recipe, Model model, Hardware hardware, Dataset data) {
-    model.requireOrder(data.order());
-    Examples examples = new Examples(data.training(), model.units());
-    return new Search(recipe, data, model.units(), examples, hardware, r -> model.parameters());
-  }
-
-  Training run() {
+  private List<Checkpoint> run(Task task, Function<SplittableRandom, Parameters> starts) {
+    long steps = recipe.stepsFor(1 + (task.size - 1) / recipe.batchSize());
     int restarts = recipe.restarts();
     if (restarts == 1) {
       SplittableRandom random = random(0);
-      return descend(recipe, starts.apply(random), random, 1, CHECKPOINTS).training();
+      return descend(task, steps, starts.apply(random), random, 1, CHECKPOINTS).course();
     }
     int finalists = (int) Math.ceil(Math.sqrt(restarts) / 2);
-    double heatsShare = (double) restarts / (restarts + HEATS_PER_FINAL * finalists);
-    Recipe heat = recipe.epochs(Math.max(1, recipe.epochs() / HEATS_PER_FINAL));
-    List<Run> heats =
+    double trialsShare = (double) restarts / (restarts + TRIALS_PER_RUN * finalists);
+    long trialSteps = Math.max(1, steps / TRIALS_PER_RUN);
+    List<Run> trials =
         Parallel.map(
             restarts,
             recipe.threads(),
             i -> {
               SplittableRandom random = random(i);
-              return descend(heat, starts.apply(random), random, heatsShare / restarts, 1);
+              return descend(
+                  task, trialSteps, starts.apply(random), random, trialsShare / restarts, 1);
             });
-    heats.sort(Comparator.comparingDouble(Run::score));
+    trials.sort(Comparator.comparingDouble(Run::score));
+    double share = (1 - trialsShare) / finalists;
     List<Run> finals =
         Parallel.map(
             finalists,
             recipe.threads(),
-            i -> {
-              Parameters start = heats.get(i).training().model().parameters();
-              double share = (1 - heatsShare) / finalists;
-              return descend(recipe, start, random(restarts + i), share, CHECKPOINTS);
-            });
-    finals.add(heats.get(0));
+            i ->
+                descend(
+                    task, steps, trials.get(i).end(), random(restarts + i), share, CHECKPOINTS));
+    finals.add(trials.get(0));
     finals.sort(Comparator.comparingDouble(Run::score));
-    return finals.get(0).training();
+    return finals.get(0).course();
   }
 
   private Run descend(
-      Recipe plan, Parameters start, SplittableRandom random, double share, int checkpoints) {
-    Trainer trainer = new Trainer(plan, start, hardware, examples, loss, random);
-    List<Training.Checkpoint> course = new ArrayList<>();
-    int epochs = plan.epochs();
+      Task task,
+      long steps,
+      Parameters start,
+      SplittableRandom random,
+      double share,
+      int checkpoints) {
+    Trainer trainer = new Trainer(recipe, task, steps, start, random);
+    List<Checkpoint> course = new ArrayList<>();
+    int epochs = trainer.epochs();
     int reported = 0;
     long lastOffer = System.nanoTime();
     for (int epoch = 1; epoch < epochs; epoch++) {
       trainer.epoch();
       // Evenly spaced on a logarithmic axis, and every epoch of a short run.
       if (checkpoints > 1 && epoch >= Math.pow(epochs, (double) course.size() / checkpoints)) {
-        course.add(new Training.Checkpoint(epoch, snapshot(trainer)));
+        course.add(new Checkpoint(epoch, trainer.snapshot()));
       }
       if (100L * (epoch - reported) >= epochs) {
-        recipe.progress().advance(share * (epoch - reported) / epochs);
+        progress.advance(share * (epoch - reported) / epochs);
         reported = epoch;
       }
-      if (System.nanoTime() - lastOffer > OFFER_NANOS) {
-        offer(scored(snapshot(trainer)));
+      if (onBest != null && System.nanoTime() - lastOffer > OFFER_NANOS) {
+        offer(trainer.snapshot());
         lastOffer = System.nanoTime();
       }
     }
     trainer.epoch();
-    recipe.progress().advance(share * (epochs - reported) / epochs);
-    Model model = scored(snapshot(trainer));
-    course.add(new Training.Checkpoint(epochs, model));
-    return new Run(new Training(course), offer(model));
+    progress.advance(share * (epochs - reported) / epochs);
+    Regressor end = trainer.snapshot();
+    course.add(new Checkpoint(epochs, end));
+    return new Run(course, offer(end));
   }
 
-  private Model snapshot(Trainer trainer) {
-    return new Model(trainer.parameters(), units, data.domain(), Origin.UNSCORED);
-  }
-
-  private Model scored(Model model) {
-    Evaluation validation = new Predictor(model, hardware).evaluate(data.validation());
-    return model.with(
-        new Origin(recipe.toString(), recipe.seed(), validation.rmse(), validation.accuracy()));
-  }
-
-  // Scores a model by its validation error under the recipe's noise, the same draws for each.
-  private double offer(Model model) {
-    double score = model.origin().validationRmse();
-    if (recipe.phaseNoise() > 0) {
-      Samples validation = data.validation();
-      Predictor predictor = new Predictor(model, hardware);
-      SplittableRandom random = random(-1);
-      for (int draw = 0; draw < NOISE_DRAWS; draw++) {
-        predictor.drawPhaseNoise(recipe.phaseNoise(), random);
-        score += predictor.evaluate(validation).rmse() / NOISE_DRAWS;
-      }
+  // Scores by the validation error, without and with the recipe's noise: the same draws for each.
+  private double offer(Regressor regressor) {
+    double score = error(regressor);
+    SplittableRandom random = random(-1);
+    for (int draw = 0; recipe.phaseNoise() > 0 && draw < NOISE_DRAWS; draw++) {
+      score += error(regressor.withPhaseNoise(recipe.phaseNoise(), random)) / NOISE_DRAWS;
     }
     synchronized (this) {
-      if (score < bestScore) {
+      if (onBest != null && score < bestScore) {
         bestScore = score;
-        recipe.onBest().accept(model);
+        onBest.accept(regressor);
       }
     }
     return score;
+  }
+
+  // The RMSE, or the sum of a user's own loss.
+  private double error(Regressor regressor) {
+    Loss.Custom custom = recipe.loss().custom();
+    if (custom == null) {
+      return regressor.rmse(validation);
+    }
+    double[] predicted = regressor.predict(validation);
+    double[] targets = validation.targets();
+    double sum = 0;
+    for (int i = 0; i < targets.length; i++) {
+      sum += custom.value().applyAsDouble(predicted[i], targets[i]);
+    }
+    return sum;
   }
 
   private SplittableRandom random(int stream) {

@@ -10,15 +10,19 @@ public final class Solution {
   private final double[] exact;
   private final String model;
   private final double typicalError;
-  private final boolean rare;
+  private final double halfWidth;
 
   Solution(
-      SymmetricMatrix matrix, double[] predicted, String model, double typicalError, boolean rare) {
+      SymmetricMatrix matrix,
+      double[] predicted,
+      double halfWidth,
+      String model,
+      double typicalError) {
     this.matrix = matrix;
     this.predicted = predicted;
     this.model = model;
     this.typicalError = typicalError;
-    this.rare = rare;
+    this.halfWidth = halfWidth;
     exact = matrix.eigenvalues();
   }
 
@@ -28,6 +32,16 @@ public final class Solution {
 
   public double[] predicted() {
     return predicted.clone();
+  }
+
+  /** The lower end of each eigenvalue's 90% interval. */
+  public double[] low() {
+    return moved(-halfWidth);
+  }
+
+  /** The upper end of each eigenvalue's 90% interval. */
+  public double[] high() {
+    return moved(halfWidth);
   }
 
   public double[] exact() {
@@ -59,20 +73,27 @@ public final class Solution {
   public String toString() {
     StringBuilder text = new StringBuilder();
     text.append(matrix).append(" by ").append(model);
-    text.append(", typical error ").append(Text.rounded(typicalError, 2));
-    text.append(rare && typicalError > 0 ? " or more, as it saw few matrices like this" : "");
-    text.append(row("photonic", "EJML", "deviation"));
+    text.append(row("photonic", "90% interval", "EJML", "deviation"));
     // Enough digits to show the error of a matrix with a large common diagonal.
-    double ratio = matrix.largestElement() / typicalError;
+    double ratio = matrix.largestElement() / halfWidth;
     int digits = (int) Math.min(16, Math.max(5, Math.log10(1 + ratio) + 3));
     for (int i = 0; i < exact.length; i++) {
       text.append(
           row(
               Text.rounded(predicted[i], digits),
+              "+/- " + Text.rounded(halfWidth, 2),
               Text.rounded(exact[i], digits),
               Text.rounded(predicted[i] - exact[i], 2)));
     }
     return text.toString();
+  }
+
+  private double[] moved(double by) {
+    double[] ends = predicted.clone();
+    for (int i = 0; i < ends.length; i++) {
+      ends[i] += by;
+    }
+    return ends;
   }
 
   private static String row(String... cells) {

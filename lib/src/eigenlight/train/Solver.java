@@ -1,26 +1,20 @@
 package eigenlight.train;
 
-import com.google.common.base.Suppliers;
+import eigenlight.data.Evaluation;
 import eigenlight.data.Placement;
+import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
-import eigenlight.optics.Hardware;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.SplittableRandom;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 
 /** Brings matrices into a model's domain, sends them through its optics, and scales back. */
 public final class Solver {
-  // A typical error, as a share of the largest element, that is not worth a second model.
-  private static final double GOOD_ENOUGH = 0.015;
-
   /** Gives the eigenvalues of placed matrices, one matrix after another: a simulation or a chip. */
   @FunctionalInterface
   public interface Optics {
@@ -29,84 +23,91 @@ public final class Solver {
 
   private record Route(String name, Model model, Optics optics) {}
 
-  /** A matrix with its model chosen and its place in that model's domain found. */
+  /** A matrix with its model chosen, after the exact steps that bring it to that model. */
   public static final class Job {
     private final SymmetricMatrix matrix;
     private final Route route;
     private final Placement placement;
+    private final double typicalError;
 
-    private Job(SymmetricMatrix matrix, Route route, Placement placement) {
+    private Job(SymmetricMatrix matrix, Route route) {
       this.matrix = matrix;
       this.route = route;
-      this.placement = placement;
+      Model model = route.model();
+      Placement within = model.placeInDomain(matrix);
+      placement = within.then(model.form().place(within.matrix()));
+      typicalError = placement.scale() == 0 ? 0 : within.scale() * model.origin().validationRmse();
     }
 
-    private boolean isRare() {
-      return route.model().isRare(placement.matrix());
+    public Model model() {
+      return route.model();
     }
 
-    private double typicalError() {
-      return placement.scale() * route.model().origin().validationRmse();
+    public Placement placement() {
+      return placement;
+    }
+
+    /** Every heater's phase for this matrix, in radians and not wrapped. */
+    public double[] phases() {
+      return model().regressor().phases(placement.matrix().upper());
+    }
+
+    /** The answer that the placed matrix's eigenvalues stand for, in any order. */
+    public Solution answer(double[] outputs) {
+      model().requireOrder(outputs.length);
+      double[] sorted = outputs.clone();
+      Arrays.sort(sorted);
+      double scale = placement.scale();
+      double[] predicted = new double[sorted.length];
+      for (int i = 0; i < sorted.length; i++) {
+        if (!Double.isFinite(sorted[i])) {
+          throw new InputException(route.name() + " gives no finite answer for " + matrix);
+        }
+        predicted[sorted.length - 1 - i] = placement.restore(sorted[i]);
+      }
+      // A checkpoint has no validation error.
+      double typical = typicalError > 0 ? typicalError / scale : 0;
+      double halfWidth = scale * ErrorBar.halfWidth(placement.matrix(), sorted, typical);
+      return new Solution(matrix, predicted, halfWidth, route.name(), typicalError);
     }
   }
 
-  private final Function<SymmetricMatrix, Job> planner;
+  private final IntFunction<Route> routes;
 
-  private Solver(Function<SymmetricMatrix, Job> planner) {
-    this.planner = planner;
+  private Solver(IntFunction<Route> routes) {
+    this.routes = routes;
   }
 
-  /** For any symmetric matrix of order 2 to 4, with the shipped models. */
+  /** For any symmetric matrix of order 2 to 8, with the shipped signed models. */
   public static Solver shipped() {
     return shipped(0, 0);
   }
 
   /** The same under one draw of phase noise for each model. */
   public static Solver shipped(double phaseNoise, long seed) {
-    Map<Integer, Route> chips = new HashMap<>();
-    Map<Integer, Route> wide = new HashMap<>();
-    Function<Integer, Route> chip =
-        n -> simulated(Models.chipName(n) + " (paper's chip)", Models.chip(n), phaseNoise, seed);
-    Function<Integer, Route> signed =
-        n -> simulated(Models.signedName(n) + " (wider mesh)", Models.signed(n), phaseNoise, seed);
+    Map<Integer, Route> known = new ConcurrentHashMap<>();
     return new Solver(
-        matrix ->
-            choose(
-                matrix,
-                chips.computeIfAbsent(matrix.order(), chip),
-                () -> wide.computeIfAbsent(matrix.order(), signed)));
-  }
-
-  // The paper's chip takes what reaches its domain exactly, unless it would do much worse there.
-  private static Job choose(SymmetricMatrix matrix, Route chip, Supplier<Route> wide) {
-    Optional<Job> onChip = place(matrix, chip).filter(job -> !job.isRare());
-    if (onChip.isPresent()
-        && onChip.get().typicalError() <= GOOD_ENOUGH * matrix.largestElement()) {
-      return onChip.get();
-    }
-    Job signed = place(matrix, wide.get()).orElseThrow();
-    // A raised diagonal makes a matrix unlike the chip's examples, so it earns no allowance.
-    return onChip
-        .filter(
-            job ->
-                job.typicalError() <= (job.placement.shift() < 0 ? 1 : 3) * signed.typicalError())
-        .orElse(signed);
+        order ->
+            known.computeIfAbsent(
+                order,
+                n -> {
+                  Model model = Models.signed(n).withPhaseNoise(phaseNoise, seed);
+                  String mesh = " (simulated mesh " + model.network().mesh() + ")";
+                  return new Route(Models.signedName(n) + mesh, model, model::predict);
+                }));
   }
 
   /** With one model, in simulation. */
   public static Solver of(Model model, String name) {
-    return of(model, name, 0, 0);
-  }
-
-  /** The same under one draw of phase noise. */
-  public static Solver of(Model model, String name, double phaseNoise, long seed) {
-    return of(model, name, simulated(name, model, phaseNoise, seed).optics());
+    return of(model, name, model::predict);
   }
 
   /** With one model on other optics, such as a chip. */
   public static Solver of(Model model, String name, Optics optics) {
-    Route route = new Route(name, model, optics);
-    return new Solver(matrix -> new Job(matrix, route, model.place(matrix)));
+    String electronics = model.network().electronicNonlinearity();
+    Route route =
+        new Route(electronics.isEmpty() ? name : name + " (" + electronics + ")", model, optics);
+    return new Solver(order -> route);
   }
 
   /** Chooses a matrix's model, or refuses the matrix, without using the optics. */
@@ -115,7 +116,7 @@ public final class Solver {
     if (Double.isInfinite(4.0 * matrix.order() * matrix.largestElement())) {
       throw new InputException("elements this near 1.8e308 could overflow an eigenvalue");
     }
-    return planner.apply(matrix);
+    return new Job(matrix, routes.apply(matrix.order()));
   }
 
   public Solution solve(String matrix) {
@@ -124,6 +125,14 @@ public final class Solver {
 
   public Solution solve(SymmetricMatrix matrix) {
     return run(List.of(plan(matrix))).get(0);
+  }
+
+  /** Scores the sorted answers. A deviation from {@code tolerance} on counts as wrong. */
+  public Evaluation evaluate(Samples samples, double tolerance) {
+    List<Solution> solutions = run(samples.stream().map(this::plan).toList());
+    double[] predicted =
+        solutions.stream().flatMapToDouble(s -> Arrays.stream(s.predicted())).toArray();
+    return new Evaluation(samples, predicted, tolerance);
   }
 
   /** Solves planned matrices, each model's in one batch, and keeps their order. */
@@ -139,33 +148,19 @@ public final class Solver {
         placed.add(jobs.get(index).placement.matrix());
       }
       Route route = jobs.get(indices.get(0)).route;
+      int order = route.model().order();
       double[] outputs = route.optics().predict(placed);
+      if (outputs.length != order * placed.size()) {
+        throw new InputException(
+            outputs.length + " answers came for " + placed.size() + " matrices");
+      }
       int at = 0;
       for (int index : indices) {
-        Job job = jobs.get(index);
-        double[] predicted = new double[job.matrix.order()];
-        for (int i = 0; i < predicted.length; i++) {
-          predicted[i] = job.placement.restore(outputs[at++]);
-        }
-        solutions[index] =
-            new Solution(job.matrix, predicted, route.name(), job.typicalError(), job.isRare());
+        solutions[index] = jobs.get(index).answer(Arrays.copyOfRange(outputs, at, at + order));
+        at += order;
       }
     }
     return Arrays.asList(solutions);
-  }
-
-  private static Optional<Job> place(SymmetricMatrix matrix, Route route) {
-    return route.model().domain().place(matrix).map(placement -> new Job(matrix, route, placement));
-  }
-
-  private static Route simulated(String name, Model model, double phaseNoise, long seed) {
-    // Many a model is only asked for its domain, so its engine waits for the first matrix.
-    Supplier<Predictor> predictor =
-        Suppliers.memoize(
-            () ->
-                new Predictor(model, Hardware.IDEAL)
-                    .drawPhaseNoise(phaseNoise, new SplittableRandom(seed)));
-    return new Route(name, model, placed -> predictor.get().predict(placed));
   }
 
   @Override

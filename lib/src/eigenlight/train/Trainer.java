@@ -1,10 +1,8 @@
 package eigenlight.train;
 
+import eigenlight.engine.Adam;
+import eigenlight.engine.Engine;
 import eigenlight.io.InputException;
-import eigenlight.optics.Batch;
-import eigenlight.optics.Engine;
-import eigenlight.optics.Hardware;
-import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
@@ -20,59 +18,53 @@ final class Trainer {
   private static final double FIRST_GAIN_RATE = 0.05;
 
   private final Recipe recipe;
-  private final Examples examples;
-  private final Loss loss;
+  private final Task task;
   private final SplittableRandom random;
   private final Engine engine;
-  private final Batch batch;
   private final Adam adam;
   private final int[] sequence;
   private final int batchSize;
   private final long steps;
   private long step;
 
-  Trainer(
-      Recipe recipe,
-      Parameters start,
-      Hardware hardware,
-      Examples examples,
-      Loss loss,
-      SplittableRandom random) {
+  Trainer(Recipe recipe, Task task, long steps, Parameters start, SplittableRandom random) {
     this.recipe = recipe;
-    this.examples = examples;
-    this.loss = loss;
+    this.task = task;
+    this.steps = steps;
     this.random = random;
-    batchSize = Math.min(recipe.batchSize(), examples.size);
-    engine = new Engine(start, hardware, batchSize, recipe.skips());
-    batch = engine.newBatch();
-    adam = new Adam(paces(start.network(), hardware), recipe.beta2());
-    sequence = IntStream.range(0, examples.size).toArray();
-    steps = (long) recipe.epochs() * ((examples.size + batchSize - 1) / batchSize);
-    examples.fill(batch, sequence, 0, batchSize);
+    batchSize = Math.min(recipe.batchSize(), task.size);
+    engine = new Engine(start, task.hardware, batchSize, recipe.skips());
+    engine.setOutputUnits(task.units.outputCentres, task.units.outputSpread);
+    adam = new Adam(rateFactors(start.network()), recipe.beta2());
+    sequence = IntStream.range(0, task.size).toArray();
+    engine.load(task.inputs, task.targets, sequence, 0, batchSize);
   }
 
-  Parameters parameters() {
-    return engine.parameters();
+  /** The epochs of the whole descent. The last may be cut short. */
+  int epochs() {
+    return (int) (1 + (steps - 1) / (1 + (task.size - 1) / batchSize));
   }
 
-  /** Trains for one epoch, allocating nothing, and returns the mean of its batches' losses. */
-  double epoch() {
-    boolean shuffles = batchSize < examples.size;
+  Regressor snapshot() {
+    return new Regressor(engine.parameters(), task.units, task.hardware);
+  }
+
+  /** Trains for one epoch, allocating nothing. */
+  void epoch() {
+    boolean shuffles = batchSize < task.size;
     if (shuffles) {
       shuffle();
     }
-    double total = 0;
-    for (int from = 0; from < examples.size; from += batchSize) {
-      int count = Math.min(batchSize, examples.size - from);
+    for (int from = 0; from < task.size && step < steps; from += batchSize) {
       if (shuffles) {
-        examples.fill(batch, sequence, from, count);
+        int count = Math.min(batchSize, task.size - from);
+        engine.load(task.inputs, task.targets, sequence, from, count);
       }
-      total += count * step();
+      step();
     }
-    return total / examples.size;
   }
 
-  private double step() {
+  private void step() {
     Parallel.checkStopped();
     double time = (double) step++ / steps;
     engine.setSkipWeight(FIRST_SKIP_WEIGHT * Math.max(0, 1 - time / SKIPS_END));
@@ -83,8 +75,7 @@ final class Trainer {
     if (recipe.phaseNoise() > 0) {
       engine.drawPhaseNoise(recipe.phaseNoise(), random);
     }
-    double value = engine.differentiate(batch, loss);
-    if (!Double.isFinite(value)) {
+    if (!Double.isFinite(engine.differentiate(task.loss))) {
       throw new InputException(
           "training stopped at step "
               + step
@@ -93,7 +84,6 @@ final class Trainer {
     }
     double decay = recipe.anneals() ? 0.5 + 0.5 * Math.cos(Math.PI * time) : 1;
     adam.step(engine.values(), engine.gradient(), recipe.rate() * decay);
-    return value;
   }
 
   private void shuffle() {
@@ -105,12 +95,18 @@ final class Trainer {
     }
   }
 
-  private float[] paces(Network network, Hardware hardware) {
-    float[] paces = new float[engine.values().length];
-    Arrays.fill(paces, 1);
-    for (int phase = 0, count = Part.PHASES.size(network); phase < count; phase++) {
-      paces[phase] = hardware.isStuck(phase) ? 0 : (float) recipe.phasePace();
+  private float[] rateFactors(Network network) {
+    float[] factors = new float[engine.values().length];
+    Arrays.fill(factors, 1);
+    for (Part part : Part.values()) {
+      int start = part.start(network);
+      Arrays.fill(factors, start, start + part.size(network), (float) recipe.rateFactor(part));
     }
-    return paces;
+    // Adam moves every weight by about the rate, and so a fed phase by √features times that.
+    int weights = Part.WEIGHTS.start(network);
+    for (int i = 0; network.feed().setsPhases() && i < Part.WEIGHTS.size(network); i++) {
+      factors[weights + i] *= (float) (1 / Math.sqrt(network.features()));
+    }
+    return factors;
   }
 }

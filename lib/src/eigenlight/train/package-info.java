@@ -1,13 +1,12 @@
-//SOURCES Adam.java
-//SOURCES Examples.java
+//SOURCES ErrorBar.java
 //SOURCES Model.java
 //SOURCES ModelFile.java
 //SOURCES Models.java
 //SOURCES Origin.java
 //SOURCES Parallel.java
-//SOURCES Predictor.java
 //SOURCES Progress.java
 //SOURCES Recipe.java
+//SOURCES Regressor.java
 //SOURCES Repeats.java
 //SOURCES Search.java
 //SOURCES Seeds.java
@@ -15,6 +14,7 @@
 //SOURCES Solver.java
 //SOURCES Spread.java
 //SOURCES Start.java
+//SOURCES Task.java
 //SOURCES Trainer.java
 //SOURCES Training.java
 //SOURCES Units.java

@@ -13,7 +13,6 @@ import eigenlight.data.Datasets;
 import eigenlight.data.Samples;
 import eigenlight.optics.Networks;
 import eigenlight.train.Model;
-import eigenlight.train.Predictor;
 import eigenlight.train.Recipe;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +28,7 @@ class PhysicsTest {
   private static final Dataset DATA = Datasets.paper(4, 200);
   private static final Samples MATRICES = DATA.test().first(10);
   private static final Model MODEL =
-      Recipe.best().restarts(1).epochs(20).train(Networks.paperChip(4), DATA);
+      Recipe.best().restarts(1).epochs(20).train(Networks.paperChip(4).withFieldLimit(16), DATA);
 
   /** A device with every term drawn from its prior, or a narrower one where that is vague. */
   private static Device randomDevice(SplittableRandom random, Set<Integer> dead) {
@@ -80,7 +79,8 @@ class PhysicsTest {
     Device device = randomDevice(new SplittableRandom(seed), Set.of(dead));
     Twin twin = new Twin("random", 3.3, device, Set.of(), List.of());
     TunedModel tuned = TunedModel.of(MODEL, twin);
-    double[] engine = new Predictor(MODEL, tuned.hardware).predict(MATRICES);
+    double[] engine =
+        MODEL.with(tuned.hardware).evaluate(eigenlight.data.Samples.of(MATRICES)).predicted();
     assertArrayEquals(engine, tuned.evaluate(twin::predict, MATRICES).predicted(), 0.02);
     for (double[] volts : tuned.volts(MATRICES)) {
       assertEquals(0, volts[dead]);

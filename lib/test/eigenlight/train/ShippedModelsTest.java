@@ -78,9 +78,8 @@ class ShippedModelsTest {
   }
 
   @Test
-  void theWiderMeshTakesWhatTheChipCannot() {
+  void theSignedModelsTakeWhatThePapersDomainCannot() {
     String frustrated = "3 1 1; 1 3 -1; 1 -1 3";
-    assertTrue(Solver.shipped().solve("40 -10; -10 30").model().contains("paper's chip"));
     assertTrue(Solver.shipped().solve(frustrated).model().startsWith("signed-3x3"));
     assertThrows(InputException.class, () -> Models.chip(3).solve(frustrated));
   }

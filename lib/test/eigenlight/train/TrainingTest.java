@@ -12,17 +12,14 @@ import eigenlight.data.Datasets;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.optics.Hardware;
-import eigenlight.optics.Lanes;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
 import eigenlight.optics.Networks;
 import eigenlight.optics.Parameters;
-import eigenlight.optics.Part;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
@@ -53,27 +50,6 @@ class TrainingTest {
   }
 
   @Test
-  void adamTakesItsTextbookSteps() {
-    float[] paces = new float[Lanes.COUNT];
-    paces[0] = 1;
-    float[] values = new float[Lanes.COUNT];
-    float[] gradient = new float[Lanes.COUNT];
-    Adam adam = new Adam(paces, 0.999);
-    double expected = 0;
-    double m = 0;
-    double v = 0;
-    for (int t = 1; t <= 20; t++) {
-      Arrays.fill(gradient, (float) Math.sin(t));
-      adam.step(values, gradient, 0.01);
-      m = 0.9 * m + 0.1 * Math.sin(t);
-      v = 0.999 * v + 0.001 * Math.pow(Math.sin(t), 2);
-      expected -= 0.01 * m / (1 - Math.pow(0.9, t)) / Math.sqrt(v / (1 - Math.pow(0.999, t)));
-    }
-    assertEquals(expected, values[0], 1e-6);
-    assertEquals(0, values[1]);
-  }
-
-  @Test
   void threadsDoNotChangeTheResultAndSeedsDo() {
     Recipe recipe = Recipe.best().epochs(40).restarts(6);
     Parameters one = recipe.threads(1).train(Networks.paperChip(2), DATA).parameters();
@@ -92,7 +68,7 @@ class TrainingTest {
             .onBest(heard::add)
             .train(Networks.paperChip(2), DATA);
     assertEquals(1, done[0], 1e-9);
-    assertTrue(heard.contains(model));
+    assertTrue(heard.stream().anyMatch(best -> best.parameters().equals(model.parameters())));
   }
 
   @Test
@@ -117,7 +93,7 @@ class TrainingTest {
   })
   void aDamagedModelNamesItsFault(String sound, String damaged, String cause) throws IOException {
     Path file = folder.resolve("model.json");
-    Models.chip(2).save(file);
+    Model.load("lib/test/released/clipped-3x3.json").save(file);
     Files.writeString(file, Files.readString(file).replace(sound, damaged));
     InputException e = assertThrows(InputException.class, () -> Model.load(file));
     assertTrue(e.getMessage().contains(cause), e.getMessage());
@@ -127,7 +103,7 @@ class TrainingTest {
   void aMeshThatLosesAllItsLightStopsWithAReason() {
     Network dark = Network.of(2, Mesh.parse("3 a200"));
     InputException e = assertThrows(InputException.class, () -> Recipe.paper().train(dark, DATA));
-    assertTrue(e.getMessage().contains("not finite"), e.getMessage());
+    assertTrue(e.getMessage().contains("no light"), e.getMessage());
   }
 
   @Test
@@ -140,11 +116,13 @@ class TrainingTest {
   @Test
   void retrainingMendsWhatHardwareBroke() {
     Model model = Models.chip(2);
-    Hardware bent = Hardware.IDEAL.withArm(3, 0, 0.5, 1).withArm(20, 1, 0.6, -1).withStuckPhase(4);
+    Hardware bent =
+        Hardware.IDEAL.withArm(3, 0, 0.5, 1).withArm(20, 1, 0.6, -1).withStuckHeater(22, 0.5);
     Model mended = Recipe.best().restarts(1).epochs(200).retrain(model, bent, DATA);
-    assertTrue(new Predictor(model, bent).evaluate(DATA.test()).accuracy() < 0.9);
-    assertTrue(new Predictor(mended, bent).evaluate(DATA.test()).accuracy() > 0.99);
-    assertEquals(model.parameters().get(Part.PHASES)[4], mended.parameters().get(Part.PHASES)[4]);
+    assertTrue(model.with(bent).evaluate(DATA.test()).accuracy() < 0.9);
+    mended.save(folder.resolve("mended.json"));
+    assertTrue(Model.load(folder.resolve("mended.json")).evaluate(DATA.test()).accuracy() > 0.99);
+    assertEquals(0.5, mended.regressor().phases(4, 1, 3)[22]);
   }
 
   @Test

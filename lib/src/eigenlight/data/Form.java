@@ -1,0 +1,54 @@
+package eigenlight.data;
+
+/**
+ * The exact steps that a matrix takes before a network sees it. None needs an eigenvalue, and each
+ * leaves the network fewer different matrices to learn.
+ */
+public enum Form {
+  /** None, as in the paper. */
+  AS_GIVEN,
+  /** The basis is reordered so that the diagonal falls. */
+  SORTED,
+  /**
+   * Sorted, with signs flipped to make the first row non-negative, the trace shifted to zero, and
+   * the elements scaled to a root mean square of 2.5. That scale would give away a 2×2 matrix's
+   * eigenvalues, so there the largest element becomes 5.
+   */
+  CENTRED;
+
+  private static final double RMS = 2.5;
+
+  public Placement place(SymmetricMatrix matrix) {
+    return switch (this) {
+      case AS_GIVEN -> Placement.asItIs(matrix);
+      case SORTED -> Placement.asItIs(Basis.sortDiagonal(matrix));
+      case CENTRED -> centred(Basis.flipSigns(Basis.sortDiagonal(matrix)));
+    };
+  }
+
+  /** The deviation that training counts as large, for a domain's matrices in this form. */
+  public double tolerance(Domain domain) {
+    return this == CENTRED ? RMS : domain.tolerance();
+  }
+
+  private static Placement centred(SymmetricMatrix matrix) {
+    int order = matrix.order();
+    // Counted from one element, so that a multiple of the identity leaves exactly zero.
+    double first = matrix.get(0, 0);
+    double excess = 0;
+    for (int i = 1; i < order; i++) {
+      excess += (matrix.get(i, i) - first) / order;
+    }
+    Placement bounded = Placement.stretched(matrix, first + excess, SignedDomain.LARGEST);
+    if (order == 2 || bounded.scale() == 0) {
+      return bounded;
+    }
+    double squares = 0;
+    for (int i = 0; i < order * order; i++) {
+      double element = bounded.matrix().get(i / order, i % order);
+      squares += element * element;
+    }
+    double largest = SignedDomain.LARGEST * RMS * order / Math.sqrt(squares);
+    return bounded.then(Placement.stretched(bounded.matrix(), 0, largest));
+  }
+}

@@ -1,0 +1,151 @@
+package eigenlight.engine;
+
+import static eigenlight.engine.Lanes.all;
+import static eigenlight.engine.Tiles.ROW;
+import static eigenlight.engine.Tiles.at;
+import static eigenlight.engine.Tiles.bounded;
+import static eigenlight.engine.Tiles.load;
+import static eigenlight.engine.Tiles.store;
+
+import java.util.Arrays;
+import jdk.incubator.vector.FloatVector;
+
+/** A trained map in the electronics: from features to phases, or from detectors to outputs. */
+final class AffineStage implements Stage {
+  // The rows whose running sums the gradient's kernel keeps in registers.
+  private static final int ROWS = 8;
+
+  private final Workspace work;
+  private final int rows;
+  private final int columns;
+  private final int weights;
+  private final int bias;
+  private final int terms;
+  private final PackedMatrix matrix;
+  private final PackedMatrix transpose;
+  private final float[][] out;
+  private final float[][] result;
+  // For each vector's worth of columns: a block's inputs sample by sample, and the sums row by row.
+  private final float[][] bySample;
+  private final float[][] sums;
+  private float[][] in = {};
+
+  /**
+   * {@code weights} and {@code bias} are where those start among the parameters, and a bias of −1
+   * is none. A map with a bias is the first stage: its input ends with a row of ones, and needs no
+   * gradient.
+   */
+  AffineStage(Workspace work, int columns, int weights, int bias, int rows, float[][] out) {
+    this.work = work;
+    this.rows = rows;
+    this.columns = columns;
+    this.weights = weights;
+    this.bias = bias;
+    this.out = out;
+    terms = columns + (bias < 0 ? 0 : 1);
+    matrix = new PackedMatrix(rows, terms);
+    transpose = new PackedMatrix(bias < 0 ? columns : 0, rows);
+    result = work.tile(bias < 0 ? columns : 0);
+    bySample = new float[Lanes.roundUp(terms, Lanes.COUNT) / Lanes.COUNT][];
+    sums = new float[bySample.length][];
+    for (int part = 0; part < sums.length; part++) {
+      bySample[part] = Tiles.block(ROW * Lanes.COUNT);
+      sums[part] = Tiles.block(Lanes.roundUp(rows, ROWS) * Lanes.COUNT);
+    }
+  }
+
+  @Override
+  public void prepare() {
+    for (int row = 0; row < rows; row++) {
+      matrix.setRow(row, work.values, weights + row * columns, 1, columns);
+      if (bias >= 0) {
+        matrix.set(row, columns, work.values[bias + row]);
+      }
+    }
+    for (int column = 0; bias < 0 && column < columns; column++) {
+      transpose.setRow(column, work.values, weights + column, columns, rows);
+    }
+  }
+
+  @Override
+  public float[][] forward(float[][] tile, int blocks) {
+    in = tile;
+    for (int b = 0; b < blocks; b++) {
+      matrix.multiply(tile[b], out[b]);
+    }
+    return out;
+  }
+
+  @Override
+  public float[][] backward(float[][] gradient, int blocks) {
+    for (int b = 0; b < blocks; b++) {
+      transposeInputs(in[b]);
+      for (int part = 0; part < sums.length; part++) {
+        for (int row = 0; row < rows; row += ROWS) {
+          accumulate(gradient[b], row, bySample[part], sums[part]);
+        }
+      }
+      transpose.multiply(gradient[b], result[b]);
+    }
+    return result;
+  }
+
+  @Override
+  public void collect() {
+    for (int part = 0; part < sums.length; part++) {
+      int first = part * Lanes.COUNT;
+      int count = Math.min(Lanes.COUNT, columns - first);
+      for (int row = 0; row < rows; row++) {
+        Tiles.read(
+            sums[part], row * Lanes.COUNT, work.gradient, weights + row * columns + first, count);
+        if (bias >= 0 && count < Lanes.COUNT) {
+          work.gradient[bias + row] = at(sums[part], row * Lanes.COUNT + count);
+        }
+      }
+      Arrays.fill(sums[part], 0);
+    }
+  }
+
+  private void transposeInputs(float[] block) {
+    for (int column = 0; column < terms; column++) {
+      float[] to = bySample[column / Lanes.COUNT];
+      int lane = column % Lanes.COUNT;
+      for (int sample = 0; sample < ROW; sample++) {
+        Tiles.put(to, sample * Lanes.COUNT + lane, at(block, column * ROW + sample));
+      }
+    }
+  }
+
+  // The lanes run over columns here, so no sum across lanes is ever needed.
+  private static void accumulate(float[] gradient, int row, float[] inputs, float[] sums) {
+    int to = bounded(row * Lanes.COUNT);
+    int from = bounded(row * ROW);
+    FloatVector a = load(sums, to);
+    FloatVector b = load(sums, to + Lanes.COUNT);
+    FloatVector c = load(sums, to + 2 * Lanes.COUNT);
+    FloatVector d = load(sums, to + 3 * Lanes.COUNT);
+    FloatVector e = load(sums, to + 4 * Lanes.COUNT);
+    FloatVector f = load(sums, to + 5 * Lanes.COUNT);
+    FloatVector g = load(sums, to + 6 * Lanes.COUNT);
+    FloatVector h = load(sums, to + 7 * Lanes.COUNT);
+    for (int sample = 0; sample < ROW; sample++) {
+      FloatVector x = load(inputs, sample * Lanes.COUNT);
+      a = x.fma(all(at(gradient, from + sample)), a);
+      b = x.fma(all(at(gradient, from + sample + ROW)), b);
+      c = x.fma(all(at(gradient, from + sample + 2 * ROW)), c);
+      d = x.fma(all(at(gradient, from + sample + 3 * ROW)), d);
+      e = x.fma(all(at(gradient, from + sample + 4 * ROW)), e);
+      f = x.fma(all(at(gradient, from + sample + 5 * ROW)), f);
+      g = x.fma(all(at(gradient, from + sample + 6 * ROW)), g);
+      h = x.fma(all(at(gradient, from + sample + 7 * ROW)), h);
+    }
+    store(sums, to, a);
+    store(sums, to + Lanes.COUNT, b);
+    store(sums, to + 2 * Lanes.COUNT, c);
+    store(sums, to + 3 * Lanes.COUNT, d);
+    store(sums, to + 4 * Lanes.COUNT, e);
+    store(sums, to + 5 * Lanes.COUNT, f);
+    store(sums, to + 6 * Lanes.COUNT, g);
+    store(sums, to + 7 * Lanes.COUNT, h);
+  }
+}

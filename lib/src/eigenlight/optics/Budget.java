@@ -1,0 +1,106 @@
+package eigenlight.optics;
+
+import eigenlight.io.InputException;
+import eigenlight.io.JsonObject;
+import eigenlight.io.Text;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * A chip's physical figures, as far as they are known. With none, it is lossless, its detectors add
+ * no noise and its DACs are exact.
+ */
+public record Budget(Map<Key, Double> given) {
+  public static final Budget IDEAL = new Budget(Map.of());
+
+  /** A figure's name in a chip file, its default (NaN for none) and its range. */
+  public enum Key {
+    /** The laser's power in the fibre, shared equally among the inputs that it lights. */
+    LASER_MILLIWATTS("laserMilliwatts", Double.NaN, 1e-6, 1e5),
+    /** At each of the chip's two facets. */
+    FACET_LOSS_DB("facetLossDb", 0, 0, 30),
+    COUPLER_LOSS_DB("couplerLossDb", 0, 0, 10),
+    /** A Y junction's excess loss; a coupler's if not given. */
+    JUNCTION_LOSS_DB("junctionLossDb", Double.NaN, 0, 10),
+    /** A multiport coupler's excess loss; a coupler's if not given. */
+    MULTIPORT_LOSS_DB("multiportLossDb", Double.NaN, 0, 10),
+    SHIFTER_LOSS_DB("shifterLossDb", 0, 0, 10),
+    /** The power in a waveguide at which the absorber is half bleached. */
+    SATURATION_MILLIWATTS("saturationMilliwatts", Double.NaN, 1e-9, 1e9),
+    RESPONSIVITY("responsivityAmpsPerWatt", 0.9, 1e-3, 1e3),
+    BANDWIDTH_HERTZ("bandwidthHertz", 1e6, 1, 1e12),
+    /** The thermal noise of a detector's amplifier, as a current at its input. */
+    NOISE_CURRENT("noisePicoampsPerRootHertz", 5, 0, 1e6),
+    /** A heater's DAC has 2^bits equal steps from 0 V to the chip's rating. */
+    DAC_BITS("dacBits", Double.NaN, 2, 24),
+    /** A heater's thermal time constant. */
+    HEATER_MICROSECONDS("heaterMicroseconds", 10, 1e-6, 1e7);
+
+    private final String key;
+    private final double usual;
+    private final double least;
+    private final double greatest;
+
+    Key(String key, double usual, double least, double greatest) {
+      this.key = key;
+      this.usual = usual;
+      this.least = least;
+      this.greatest = greatest;
+    }
+
+    @Override
+    public String toString() {
+      return key;
+    }
+  }
+
+  public Budget {
+    Map<Key, Double> copy = new EnumMap<>(Key.class);
+    copy.putAll(given);
+    given = Collections.unmodifiableMap(copy);
+    for (Map.Entry<Key, Double> entry : given.entrySet()) {
+      Key key = entry.getKey();
+      double value = entry.getValue();
+      InputException.require(
+          value >= key.least && value <= key.greatest,
+          Text.format(
+              "'%s' must be from %s to %s, not %s",
+              key, Text.brief(key.least), Text.brief(key.greatest), Text.brief(value)));
+      InputException.require(
+          key != Key.DAC_BITS || value == Math.rint(value), "'dacBits' must be a whole number");
+    }
+  }
+
+  public Budget with(Key key, double value) {
+    Map<Key, Double> more = new LinkedHashMap<>(given);
+    more.put(key, value);
+    return new Budget(more);
+  }
+
+  public boolean has(Key key) {
+    return given.containsKey(key);
+  }
+
+  /** The figure as given, or else its default. */
+  public double get(Key key) {
+    boolean likeACoupler = key == Key.JUNCTION_LOSS_DB || key == Key.MULTIPORT_LOSS_DB;
+    return given.getOrDefault(key, likeACoupler ? get(Key.COUPLER_LOSS_DB) : key.usual);
+  }
+
+  /** The share of a field's amplitude that passes a loss. */
+  double amplitude(Key loss) {
+    return Math.pow(10, -get(loss) / 20);
+  }
+
+  static Budget fromJson(JsonObject json) {
+    Map<Key, Double> given = new EnumMap<>(Key.class);
+    for (Key key : Key.values()) {
+      if (json.has(key.key)) {
+        given.put(key, json.number(key.key));
+      }
+    }
+    return new Budget(given);
+  }
+}

@@ -1,0 +1,341 @@
+package eigenlight.optics;
+
+import static eigenlight.io.InputException.require;
+
+import eigenlight.io.InputException;
+import eigenlight.io.JsonObject;
+import eigenlight.io.Text;
+import eigenlight.optics.Budget.Key;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chip as drawn: its mesh, how light enters, its nonlinearity, its heaters and its physical
+ * budget. Training, the simulated chip, twins and benches all derive from it. Immutable.
+ *
+ * <p>{@code ChipDesign.of("8 m8").lit(4)} is a Clements mesh with the laser on input 4. Heaters are
+ * numbered from the modulators, if there are any, and then layer by layer.
+ */
+public final class ChipDesign {
+  /** The field of a lit or fully open input. So intensity 256 is one input's share of the laser. */
+  public static final double FULL_FIELD = 16;
+
+  private static final ChipDesign PAPER = of("9 n2 a n3");
+
+  /** How light enters the mesh. */
+  enum Entry {
+    /** Each input has the paper's modulator: two heaters, and 16·(e^(iθa) + e^(iθb)) / 2. */
+    MODULATORS,
+    /** The laser always enters the same inputs. */
+    FIXED,
+    /** Each reading says which inputs are lit. */
+    SWITCHED
+  }
+
+  /** The figures that all of a chip's heaters share. */
+  record Heater(double piVolts, double ohms, double maxVolts) {
+    static final Heater PAPER = new Heater(2.11, 2.11 * 2.11 / 10.2e-3, 3.3);
+
+    Heater {
+      require(piVolts > 0 && piVolts <= 1000, "'piVolts' must be above 0 and at most 1000");
+      require(ohms >= 1 && ohms <= 1e12, "'ohms' must be from 1 to 1e12");
+      require(maxVolts > 0 && maxVolts <= 1000, "'maxVolts' must be above 0 and at most 1000");
+    }
+  }
+
+  private final Mesh mesh;
+  private final Entry entry;
+  private final List<Integer> fixed;
+  private final Nonlinearity nonlinearity;
+  private final Heater heater;
+  private final Budget budget;
+  private final int heaters;
+  private final int ports;
+  private volatile @Nullable List<Section> sections;
+
+  private ChipDesign(
+      Mesh mesh,
+      Entry entry,
+      List<Integer> fixed,
+      Nonlinearity nonlinearity,
+      Heater heater,
+      Budget budget) {
+    this.mesh = mesh;
+    this.entry = entry;
+    this.fixed = List.copyOf(fixed);
+    this.heater = heater;
+    this.budget = budget;
+    heaters = modulatorHeaters() + mesh.phases();
+    ports = mesh.outputs();
+    for (int input : fixed) {
+      if (input < 0 || input >= mesh.inputs()) {
+        throw new InputException(
+            "'lit' names input " + input + ", and the mesh has 0 to " + (mesh.inputs() - 1));
+      }
+    }
+    this.nonlinearity = budget.has(Key.SATURATION_MILLIWATTS) ? rated(nonlinearity) : nonlinearity;
+  }
+
+  /** The paper's chip: 9 modulated inputs, 35 mesh phases, a graphene absorber and 4 ports. */
+  public static ChipDesign paper() {
+    return PAPER;
+  }
+
+  /** A mesh such as {@code "8 m8"}, with the paper's modulators, absorber and heaters. */
+  public static ChipDesign of(String shape) {
+    return of(Mesh.parse(shape));
+  }
+
+  public static ChipDesign of(Mesh mesh) {
+    return new ChipDesign(
+        mesh, Entry.MODULATORS, List.of(), Nonlinearities.graphene(), Heater.PAPER, Budget.IDEAL);
+  }
+
+  /** A Clements mesh with the laser on its middle input. */
+  public static ChipDesign clements(int modes) {
+    return of(Mesh.clements(modes)).lit(modes / 2);
+  }
+
+  /** Reads a chip file. If it names a nonlinearity of your own, pass that too. */
+  public static ChipDesign load(Path file, Nonlinearity... own) {
+    return ChipFile.FORMAT.read(file, json -> fromJson(json, own));
+  }
+
+  public static ChipDesign load(String file, Nonlinearity... own) {
+    return load(Path.of(file), own);
+  }
+
+  public void save(Path file) {
+    ChipFile.FORMAT.write(file, toJson());
+  }
+
+  public void save(String file) {
+    save(Path.of(file));
+  }
+
+  /** Reads the keys of a chip file from within another file. */
+  public static ChipDesign fromJson(JsonObject json, Nonlinearity... own) {
+    return ChipFile.read(json, List.of(own));
+  }
+
+  public Map<String, Object> toJson() {
+    return ChipFile.write(this);
+  }
+
+  /** The laser enters these inputs, in phase and with no modulator. */
+  public ChipDesign lit(int first, int... more) {
+    List<Integer> inputs = new ArrayList<>(List.of(first));
+    for (int input : more) {
+      inputs.add(input);
+    }
+    return lit(inputs);
+  }
+
+  ChipDesign lit(List<Integer> inputs) {
+    List<Integer> sorted = List.copyOf(new TreeSet<>(inputs));
+    require(
+        !sorted.isEmpty() && sorted.size() == inputs.size(),
+        "'lit' must name at least one input, and each only once");
+    return new ChipDesign(mesh, Entry.FIXED, sorted, nonlinearity, heater, budget);
+  }
+
+  /** The inputs that are lit while the chip solves. With a switch, that is the middle one. */
+  public List<Integer> lit() {
+    List<Integer> inputs = new ArrayList<>(fixed);
+    for (int input = 0; entry != Entry.FIXED && input < inputs(); input++) {
+      if (entry == Entry.MODULATORS || input == inputs() / 2) {
+        inputs.add(input);
+      }
+    }
+    return List.copyOf(inputs);
+  }
+
+  /** A switch chooses the lit inputs for each reading. */
+  public ChipDesign switched() {
+    return new ChipDesign(mesh, Entry.SWITCHED, List.of(), nonlinearity, heater, budget);
+  }
+
+  /** Each input has the paper's two-heater modulator. */
+  public ChipDesign modulated() {
+    return new ChipDesign(mesh, Entry.MODULATORS, List.of(), nonlinearity, heater, budget);
+  }
+
+  public ChipDesign with(Mesh other) {
+    return new ChipDesign(other, entry, fixed, nonlinearity, heater, budget);
+  }
+
+  /** Puts this in every nonlinear layer of the mesh. */
+  public ChipDesign with(Nonlinearity other) {
+    other.requireSound();
+    return new ChipDesign(mesh, entry, fixed, other, heater, budget);
+  }
+
+  public ChipDesign with(Absorber other) {
+    return with(Nonlinearities.of(other));
+  }
+
+  public ChipDesign with(Budget other) {
+    return new ChipDesign(mesh, entry, fixed, nonlinearity, heater, other);
+  }
+
+  /** Sets one figure of the budget, such as {@code with(Budget.Key.COUPLER_LOSS_DB, 0.2)}. */
+  public ChipDesign with(Key key, double value) {
+    return with(budget.with(key, value));
+  }
+
+  /** The volts for a phase of π, which may be a guess, the resistance, and the highest volts. */
+  public ChipDesign withHeaters(double piVolts, double ohms, double maxVolts) {
+    Heater other = new Heater(piVolts, ohms, maxVolts);
+    return new ChipDesign(mesh, entry, fixed, nonlinearity, other, budget);
+  }
+
+  public Mesh mesh() {
+    return mesh;
+  }
+
+  public int inputs() {
+    return mesh.inputs();
+  }
+
+  /** The outputs, each of which has a detector. */
+  public int ports() {
+    return ports;
+  }
+
+  public int heaters() {
+    return heaters;
+  }
+
+  /** Heaters 2k and 2k+1 warm the arms of input k's modulator. */
+  public int modulatorHeaters() {
+    return hasModulators() ? 2 * inputs() : 0;
+  }
+
+  public boolean hasModulators() {
+    return entry == Entry.MODULATORS;
+  }
+
+  public boolean isSwitched() {
+    return entry == Entry.SWITCHED;
+  }
+
+  /** The channels that the laser can feed: each modulator's two arms, or else the inputs. */
+  public int sources() {
+    return hasModulators() ? modulatorHeaters() : inputs();
+  }
+
+  /** A source's field while the chip solves. */
+  public double sourceField(int source) {
+    Objects.checkIndex(source, sources());
+    return hasModulators() || lit().contains(source) ? FULL_FIELD : 0;
+  }
+
+  public Nonlinearity nonlinearity() {
+    return nonlinearity;
+  }
+
+  public double piVolts() {
+    return heater.piVolts();
+  }
+
+  public double ohms() {
+    return heater.ohms();
+  }
+
+  /** The electrical power for a phase of π. */
+  public double piMilliwatts() {
+    return 1e3 * piVolts() * piVolts() / ohms();
+  }
+
+  /** The chip's rating. */
+  public double maxVolts() {
+    return heater.maxVolts();
+  }
+
+  public Budget budget() {
+    return budget;
+  }
+
+  /** The power in a waveguide of this intensity, or NaN if the laser's power is not given. */
+  public double milliwatts(double intensity) {
+    double share = budget.get(Key.LASER_MILLIWATTS) / lit().size();
+    return share * facet() * intensity / (FULL_FIELD * FULL_FIELD);
+  }
+
+  /** The power that reaches a detector from a port of this intensity. */
+  public double detectedMilliwatts(double intensity) {
+    return facet() * milliwatts(intensity);
+  }
+
+  /** The whole topology, from the sources to the ports. */
+  public List<Section> sections() {
+    List<Section> known = sections;
+    if (known == null) {
+      known = Wiring.of(this);
+      sections = known;
+    }
+    return known;
+  }
+
+  /** The number of arms in all sections. */
+  public int arms() {
+    int arms = 0;
+    for (Section section : sections()) {
+      arms += section.arms().size();
+    }
+    return arms;
+  }
+
+  /** One for each channel of each nonlinear layer. */
+  public int nonlinearElements() {
+    int elements = 0;
+    for (Section section : sections()) {
+      elements += section.kind() == Layer.Kind.NONLINEAR ? section.inputs() : 0;
+    }
+    return elements;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof ChipDesign that && parts().equals(that.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    boolean nonlinear = mesh.count(Layer.Kind.NONLINEAR) > 0;
+    return Text.format(
+        "%s with %s%s, %d heaters and %d ports",
+        mesh,
+        hasModulators() ? "modulated inputs" : isSwitched() ? "switched inputs" : fixed + " lit",
+        nonlinear ? ", " + nonlinearity.name() : "",
+        heaters,
+        ports);
+  }
+
+  private List<Object> parts() {
+    return List.of(mesh, entry, fixed, nonlinearity, heater, budget);
+  }
+
+  private double facet() {
+    return Math.pow(budget.amplitude(Key.FACET_LOSS_DB), 2);
+  }
+
+  // The absorber with its saturation power in the mesh's units of intensity.
+  private Nonlinearity rated(Nonlinearity absorber) {
+    require(
+        budget.has(Key.LASER_MILLIWATTS) && Nonlinearities.isAbsorber(absorber),
+        "'saturationMilliwatts' needs 'laserMilliwatts', and the saturable absorber");
+    return absorber.with(
+        "saturationIntensity", budget.get(Key.SATURATION_MILLIWATTS) / milliwatts(1));
+  }
+}
