@@ -14,6 +14,9 @@ import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.Absorber;
+import eigenlight.optics.Budget.Key;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Network;
 import eigenlight.optics.Networks;
 import eigenlight.report.Bars;
@@ -79,7 +82,9 @@ final class fig4 implements Runnable {
     InputException.require(ohms == null || heaterFile != null, "--ohms goes with --heater");
     Output output = new Output(options.folder(), absorberFile, heaterFile).expecting("fig4");
     if (absorberFile != null) {
-      absorber(new SweepFile(absorberFile, System.out::println).absorber(), "measured");
+      AbsorberSweep sweep = new SweepFile(absorberFile, System.out::println).absorber();
+      absorber(sweep, "measured");
+      sweep.absorber().ifPresent(fitted -> saveChip(sweep, fitted, output.file("chip.json")));
     }
     if (heaterFile != null) {
       heater(new SweepFile(heaterFile, System.out::println).heater(ohms), "measured");
@@ -112,6 +117,22 @@ final class fig4 implements Runnable {
     Plot plot = new Plot("Saturable absorber (" + source + ")", "intensity", "transmission");
     plot.points(source, sweep.intensities(), sweep.transmissions()).legend(Corner.BOTTOM_RIGHT);
     addFit(plot, sweep.toString(), sweep.intensities(), sweep::fitted);
+  }
+
+  /** The paper's chip with the measured absorber, for train --chip. */
+  private static void saveChip(AbsorberSweep sweep, Absorber fitted, Path file) {
+    ChipDesign chip = ChipDesign.paper().with(fitted);
+    String light = "A fully lit input has the intensity 256 in the sweep's unit.";
+    double saturation = sweep.milliwatts(fitted.saturationIntensity());
+    if (!Double.isNaN(saturation)) {
+      // A real power needs a laser beside it. This one gives each input the sweep's highest power.
+      double highest = sweep.milliwatts(Arrays.stream(sweep.intensities()).max().orElseThrow());
+      double laser = Math.max(1e-6, Math.min(1e5, chip.inputs() * highest));
+      chip = chip.with(Key.LASER_MILLIWATTS, laser).with(Key.SATURATION_MILLIWATTS, saturation);
+      light = "Its laser has " + Text.brief(laser) + " mW; set laserMilliwatts to yours.";
+    }
+    chip.save(file);
+    System.out.println("The paper's chip with this absorber is " + file + ". " + light);
   }
 
   private void heater(HeaterSweep sweep, String source) {

@@ -17,7 +17,9 @@ import eigenlight.cli.RunOptions;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
 import eigenlight.io.AtomicFile;
+import eigenlight.io.Csv;
 import eigenlight.io.InputException;
+import eigenlight.io.Keeping;
 import eigenlight.io.Text;
 import eigenlight.train.Model;
 import eigenlight.train.Models;
@@ -26,10 +28,12 @@ import eigenlight.train.Solver;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +80,8 @@ final class solve implements Runnable {
 
   private final List<Solution> shown = new ArrayList<>();
   private final Map<String, Integer> counts = new LinkedHashMap<>();
+  // The file's ids of the matrices that are planned and not yet written, if it has ids.
+  private final Queue<String> ids = new ArrayDeque<>();
   private long solved;
   private double squaredErrors;
 
@@ -109,7 +115,7 @@ final class solve implements Runnable {
             : Solver.of(
                 Model.load(model).withPhaseNoise(phaseNoise, options.seed), model.toString());
     try (MatrixReader reader = open(table)) {
-      AtomicFile.write(table, out -> solveAll(reader, solver, out));
+      Keeping.writeResults(table, out -> solveAll(reader, solver, out));
     }
   }
 
@@ -140,7 +146,7 @@ final class solve implements Runnable {
       twin.confirm(chip);
       // A job knows its own model, so any of the solvers can run them all.
       List<Solution> solutions = solvers.values().iterator().next().run(jobs);
-      AtomicFile.write(table, out -> write(solutions, out));
+      Keeping.writeResults(table, out -> write(solutions, out));
     }
   }
 
@@ -153,10 +159,13 @@ final class solve implements Runnable {
     return TunedModel.of(Model.load(model), twin);
   }
 
-  private static Solver.Job plan(
+  private Solver.Job plan(
       MatrixReader reader,
       MatrixReader.Entry entry,
       Function<SymmetricMatrix, Solver.Job> planner) {
+    if (entry.id() != null) {
+      ids.add(entry.id());
+    }
     try {
       return planner.apply(entry.matrix());
     } catch (InputException e) {
@@ -182,10 +191,13 @@ final class solve implements Runnable {
   }
 
   private void write(List<Solution> solutions, OutputStream out) throws IOException {
-    StringBuilder rows =
-        new StringBuilder(solved == 0 ? "matrix,index,predicted,exact,low,high\n" : "");
+    StringBuilder rows = new StringBuilder();
+    if (solved == 0) {
+      rows.append("matrix,index,predicted,exact,low,high").append(ids.isEmpty() ? "\n" : ",id\n");
+    }
     for (Solution solution : solutions) {
       solved++;
+      String id = ids.isEmpty() ? "" : "," + Csv.text(ids.remove());
       double[] predicted = solution.predicted();
       double[] exact = solution.exact();
       double[] low = solution.low();
@@ -195,7 +207,7 @@ final class solve implements Runnable {
         rows.append(NumberOutput.toString(predicted[i], true)).append(',');
         rows.append(NumberOutput.toString(exact[i], true)).append(',');
         rows.append(NumberOutput.toString(low[i], true)).append(',');
-        rows.append(NumberOutput.toString(high[i], true)).append('\n');
+        rows.append(NumberOutput.toString(high[i], true)).append(id).append('\n');
       }
       if (shown.size() < SHOWN) {
         shown.add(solution);
