@@ -1,9 +1,12 @@
 package eigenlight.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import eigenlight.chip.Chip;
 import eigenlight.chip.ReadingLog;
 import eigenlight.instruments.Bench;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -37,6 +40,17 @@ public final class ChipOptions extends VirtualChipOptions {
 
   /** Connects to the chip. The caller closes it. */
   public Chip open() {
+    check();
+    return onBench() ? connect(ChipDesign.paper()) : chip();
+  }
+
+  private Chip connect(ChipDesign design) {
+    return bridge != null
+        ? Bench.bridge(bridge, design, bridgeTimeout)
+        : Bench.open(requireNonNull(bench), design);
+  }
+
+  private void check() {
     InputException.require(
         bench == null || bridge == null, "give either --bench or --bridge, not both");
     InputException.require(
@@ -46,10 +60,6 @@ public final class ChipOptions extends VirtualChipOptions {
         !onBench() || isDefault(),
         (bench != null ? "--bench" : "--bridge")
             + " chooses the chip, so the options of the simulated chip cannot go with it");
-    if (bridge != null) {
-      return Bench.bridge(bridge, bridgeTimeout);
-    }
-    return bench == null ? chip() : Bench.open(bench);
   }
 
   /** As {@link #open()}, with a log in this folder. A killed run with these settings resumes. */

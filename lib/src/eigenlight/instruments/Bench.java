@@ -10,7 +10,9 @@ import eigenlight.instruments.link.InstrumentException;
 import eigenlight.instruments.link.Instruments;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -30,6 +32,7 @@ public final class Bench implements Chip {
   private static final long IDLE_CHECK_NANOS = 50_000_000;
 
   private final Instruments instruments;
+  private final ChipDesign design;
   private final double maxVolts;
   private final int idleMillis;
   private final Runnable onExit = () -> warn(shutDown());
@@ -41,38 +44,58 @@ public final class Bench implements Chip {
   /** Null while the heaters are at 0 V. */
   private @Nullable Future<?> stopButton;
 
-  private Bench(Instruments instruments, double maxVolts, int idleMillis) {
+  private Bench(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
     this.instruments = instruments;
+    this.design = design;
     this.maxVolts = maxVolts;
     this.idleMillis = idleMillis;
   }
 
   /** Connects to the paper's chip, through the instruments that a bench file names. */
   public static Chip open(Path benchFile) {
-    BenchFile file = BenchFile.read(benchFile);
-    return connect(new BuiltInInstruments(file), file.chain().maxVolts(), file.idleMillis());
+    return open(benchFile, ChipDesign.paper());
   }
 
   public static Chip open(String benchFile) {
     return open(Path.of(benchFile));
   }
 
-  /** Starts a program such as {@code "python3 bridge.py"}, which drives the paper's chip. */
-  public static Chip bridge(String command) {
-    return bridge(command, BRIDGE_TIMEOUT_SECONDS);
+  /** Connects to a chip, through the instruments that a bench file names and no others. */
+  public static Chip open(Path benchFile, ChipDesign design) {
+    require(
+        !design.isSwitched(),
+        "this chip is switched, and a bench file's instruments have no optical switch: drive it"
+            + " with --bridge, or Bench.bridge in the shell; see docs/lab.md");
+    BenchFile file = BenchFile.read(benchFile, design);
+    return connect(
+        new BuiltInInstruments(file, design), design, file.chain().maxVolts(), file.idleMillis());
   }
 
-  /** As {@link #bridge(String)}, for a program that needs another time to answer. */
-  public static Chip bridge(String command, double timeoutSeconds) {
+  public static Chip open(String benchFile, ChipDesign design) {
+    return open(Path.of(benchFile), design);
+  }
+
+  /** Starts a program such as {@code "python3 bridge.py"}, which drives the paper's chip. */
+  public static Chip bridge(String command) {
+    return bridge(command, ChipDesign.paper());
+  }
+
+  /** Starts a program that drives this chip. The chip's rating is the voltage limit. */
+  public static Chip bridge(String command, ChipDesign design) {
+    return bridge(command, design, BRIDGE_TIMEOUT_SECONDS);
+  }
+
+  /** As {@link #bridge(String, ChipDesign)}, for a program that needs another time to answer. */
+  public static Chip bridge(String command, ChipDesign design, double timeoutSeconds) {
     require(
         timeoutSeconds >= 0.1 && timeoutSeconds <= 3600,
         "the bridge's time-out must be from 0.1 to 3600 s, not " + Text.brief(timeoutSeconds));
-    Bridge bridge = new Bridge(command, Math.round(1000 * timeoutSeconds));
-    return connect(bridge, BenchFile.RATING_VOLTS, BenchFile.IDLE_MILLIS);
+    Bridge bridge = new Bridge(command, design, Math.round(1000 * timeoutSeconds));
+    return connect(bridge, design, design.maxVolts(), BenchFile.IDLE_MILLIS);
   }
 
-  static Chip connect(Instruments instruments, double maxVolts, int idleMillis) {
-    Bench bench = new Bench(instruments, maxVolts, idleMillis);
+  static Chip connect(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
+    Bench bench = new Bench(instruments, design, maxVolts, idleMillis);
     ExitActions.add(bench.onExit);
     bench.name = bench.safely(instruments::connect);
     Daemon.start("zero idle heaters", bench::watchForIdling);
@@ -81,14 +104,28 @@ public final class Bench implements Chip {
 
   @Override
   public double[] read(double[] volts) {
-    return take(volts.clone());
+    return take(volts.clone(), design.lit());
   }
 
-  private synchronized double[] take(double[] volts) {
+  @Override
+  public double[] read(double[] volts, List<Integer> lit) {
+    List<Integer> inputs = List.copyOf(lit);
+    if (!design.isSwitched()) {
+      return Chip.super.read(volts, inputs);
+    }
+    require(
+        !inputs.isEmpty()
+            && inputs.stream().filter(i -> i >= 0 && i < design.inputs()).distinct().count()
+                == inputs.size(),
+        "the lit inputs must be different ones from 0 to " + (design.inputs() - 1) + ": " + inputs);
+    return take(volts.clone(), inputs);
+  }
+
+  private synchronized double[] take(double[] volts, List<Integer> lit) {
     require(open, "the bench has been closed");
     require(
-        volts.length == Chip.HEATERS,
-        "a reading takes " + Chip.HEATERS + " voltages, not " + volts.length);
+        volts.length == design.heaters(),
+        "a reading takes " + design.heaters() + " voltages, not " + volts.length);
     for (int heater = 0; heater < volts.length; heater++) {
       if (!(volts[heater] >= 0 && volts[heater] <= maxVolts)) {
         throw new InputException(
@@ -96,7 +133,7 @@ public final class Bench implements Chip {
       }
     }
     stopButton = NotebookStop.next();
-    double[] watts = safely(() -> instruments.read(volts));
+    double[] watts = safely(() -> instruments.read(volts, lit));
     lastReadingNanos = System.nanoTime();
     return watts;
   }
@@ -140,6 +177,11 @@ public final class Bench implements Chip {
       warn(shutDown());
       throw e;
     }
+  }
+
+  @Override
+  public ChipDesign design() {
+    return design;
   }
 
   /** The lower of the chip's rating and the bench file's limit. */

@@ -2,7 +2,6 @@ package eigenlight.instruments;
 
 import static eigenlight.io.InputException.require;
 
-import eigenlight.chip.Chip;
 import eigenlight.instruments.link.Addresses;
 import eigenlight.instruments.qontrol.ChainSettings;
 import eigenlight.instruments.qontrol.Q8;
@@ -10,6 +9,7 @@ import eigenlight.instruments.scpi.MeterPort;
 import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
+import eigenlight.optics.ChipDesign;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -33,23 +33,22 @@ record BenchFile(
     int idleMillis) {
 
   static final JsonFormat FORMAT = new JsonFormat("eigenlight-bench", 1);
-  static final double RATING_VOLTS = 3.3;
   static final int IDLE_MILLIS = 60_000;
 
   // A limit half as high again as the chip needs is a slip, or belongs to another chip.
   private static final double CEILING = 1.5;
 
   /** Reads the bench for one chip, whose rating and heaters give the limits their defaults. */
-  static BenchFile read(Path file) {
-    return FORMAT.read(file, json -> parse(json));
+  static BenchFile read(Path file, ChipDesign design) {
+    return FORMAT.read(file, json -> parse(json, design));
   }
 
-  private static BenchFile parse(JsonObject json) {
+  private static BenchFile parse(JsonObject json, ChipDesign design) {
     String name = json.has("name") ? json.text("name").strip() : null;
     require(name == null || name.matches("\\P{Cntrl}+"), "'name' must be one line of text");
     int timeoutMillis = whole(json, "timeoutMillis", 1000, 200, 10_000);
-    ChainSettings chain = chain(json, timeoutMillis);
-    MeterSettings meters = meters(json, Chip.PORTS, timeoutMillis);
+    ChainSettings chain = chain(json, design, timeoutMillis);
+    MeterSettings meters = meters(json, design.ports(), timeoutMillis);
     require(
         !meters.addresses().contains(chain.address()),
         "two instruments have the address " + chain.address());
@@ -61,20 +60,20 @@ record BenchFile(
         whole(json, "idleMillis", IDLE_MILLIS, 100, 3_600_000));
   }
 
-  private static ChainSettings chain(JsonObject json, int timeoutMillis) {
+  private static ChainSettings chain(JsonObject json, ChipDesign design, int timeoutMillis) {
     String address = json.text("driver").strip();
     Addresses.check(address);
-    double rating = RATING_VOLTS;
+    double rating = design.maxVolts();
     // What a heater draws at its rating, with 5% to spare. For the paper's chip it is 8 mA.
-    double milliamps = Math.ceil(1.05 * 1000 * rating / 436);
+    double milliamps = Math.ceil(1.05 * 1000 * rating / design.ohms());
     return new ChainSettings(
         address,
         json.has("channels")
-            ? channels(json.numbers("channels", Chip.HEATERS))
-            : IntStream.range(0, Chip.HEATERS).boxed().toList(),
+            ? channels(json.numbers("channels", design.heaters()))
+            : IntStream.range(0, design.heaters()).boxed().toList(),
         Math.min(rating, number(json, "maxVolts", rating, 0.1, Math.max(5, CEILING * rating))),
         number(json, "maxMilliamps", milliamps, 0.1, Math.max(12, CEILING * milliamps)),
-        whole(json, "readBack", 1, 1, Chip.HEATERS),
+        whole(json, "readBack", 1, 1, design.heaters()),
         timeoutMillis);
   }
 

@@ -1,10 +1,11 @@
 package eigenlight.instruments;
 
-import eigenlight.chip.Chip;
 import eigenlight.instruments.link.InstrumentException;
 import eigenlight.instruments.link.Instruments;
 import eigenlight.instruments.qontrol.QontrolChain;
 import eigenlight.instruments.scpi.Meters;
+import eigenlight.optics.ChipDesign;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The instruments of a bench file: Qontrol modules drive the chip and SCPI meters watch it. */
@@ -16,11 +17,11 @@ final class BuiltInInstruments implements Instruments {
   private final QontrolChain chain;
   private final Meters meters;
 
-  BuiltInInstruments(BenchFile file) {
+  BuiltInInstruments(BenchFile file, ChipDesign design) {
     this.file = file;
-    heaters = Chip.HEATERS;
+    heaters = design.heaters();
     chain = new QontrolChain(file.chain());
-    meters = new Meters(file.meters(), Chip.PORTS);
+    meters = new Meters(file.meters(), design.ports());
   }
 
   static String simulated(String name) {
@@ -37,7 +38,7 @@ final class BuiltInInstruments implements Instruments {
   }
 
   @Override
-  public double[] read(double[] volts) {
+  public double[] read(double[] volts, List<Integer> lit) {
     return chain.whileDriving(volts, this::settleAndMeasure);
   }
 

@@ -49,7 +49,7 @@ public final class VirtualBench implements AutoCloseable {
   private VirtualBench(Chip chip, MeterModel meters, List<ModuleModel> modules) {
     this.chip = chip;
     this.meters = meters;
-    driver = new QontrolEmulator(modules, faults, this::record);
+    driver = new QontrolEmulator(chip.design(), modules, faults, this::record);
   }
 
   /**
@@ -64,11 +64,15 @@ public final class VirtualBench implements AutoCloseable {
   /** As the shorter {@code start}, with these models of module in turn along the chain. */
   public static VirtualBench start(
       Chip chip, MeterModel meters, Endpoint.Factory serial, List<ModuleModel> modules) {
+    InputException.require(
+        !chip.design().isSwitched(),
+        "this chip is switched, and a bench file's instruments have no optical switch: rehearse"
+            + " it with --bridge \"./jbang emulate --as-bridge --chip FILE\"");
     InputException.require(!modules.isEmpty(), "the chain needs a model of module");
     VirtualBench bench = new VirtualBench(chip, meters, modules);
     try {
       bench.serve(serial.open(), bench.driver);
-      for (int number = 0; number * meters.ports() < Chip.PORTS; number++) {
+      for (int number = 0; number * meters.ports() < chip.design().ports(); number++) {
         bench.serve(
             meters.isSerial() ? serial.open() : new Loopback(),
             new MeterEmulator(
@@ -123,13 +127,13 @@ public final class VirtualBench implements AutoCloseable {
     keys.put("driver", endpoints.get(0).address());
     keys.put("meters", addresses);
     if (meters.channelsPerSlot > 1) {
-      int outputs = Chip.PORTS;
+      int outputs = chip.design().ports();
       keys.put(
           "meters",
           IntStream.range(0, outputs).mapToObj(o -> addresses.get(o / meters.ports())).toList());
       keys.put("ports", dualSensorPorts(outputs));
     }
-    if (chip.maxVolts() < BenchFile.RATING_VOLTS) {
+    if (chip.maxVolts() < chip.design().maxVolts()) {
       keys.put("maxVolts", chip.maxVolts());
     }
     keys.put("settleMillis", 0);
@@ -211,7 +215,7 @@ public final class VirtualBench implements AutoCloseable {
   }
 
   private synchronized double light(int port) {
-    if (port >= Chip.PORTS) {
+    if (port >= chip.design().ports()) {
       return 0;
     }
     double[] volts = driver.volts();

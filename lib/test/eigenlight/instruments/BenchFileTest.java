@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import eigenlight.instruments.qontrol.ChainSettings;
 import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,14 +26,18 @@ class BenchFileTest {
   @TempDir Path folder;
 
   private BenchFile read(String members) throws IOException {
+    return read(members, Rig.PAPER);
+  }
+
+  private BenchFile read(String members, ChipDesign design) throws IOException {
     String fiftyTwo = IntStream.range(0, 52).mapToObj(c -> c + ",").collect(Collectors.joining());
     String text = "{" + members.replace("PORTS", PORTS).replace("0..51,", fiftyTwo) + "}";
-    return BenchFile.read(Files.writeString(folder.resolve("bench.json"), text));
+    return BenchFile.read(Files.writeString(folder.resolve("bench.json"), text), design);
   }
 
   @Test
   void exampleSpellsOutTheDefaults() throws IOException {
-    BenchFile example = BenchFile.read(Path.of("data", "bench.json"));
+    BenchFile example = BenchFile.read(Path.of("data", "bench.json"), Rig.PAPER);
     assertEquals(example, read("PORTS, \"name\": \"" + example.name() + "\""));
     assertEquals(3.3, example.chain().maxVolts());
     assertEquals(8, example.chain().maxMilliamps());
@@ -48,7 +53,26 @@ class BenchFileTest {
             new MeterSettings(List.of("tcp://127.0.0.1:5025"), List.of(), 1560, 10, 1000),
             20,
             60_000),
-        BenchFile.read(Path.of("lib/test/released/bench.json")));
+        BenchFile.read(Path.of("lib/test/released/bench.json"), Rig.PAPER));
+  }
+
+  @Test
+  void limitsFollowTheChipAndTheLowerVoltageHolds() throws IOException {
+    assertEquals(3.3, read("PORTS, \"maxVolts\": 5").chain().maxVolts());
+    String json =
+        "{\"mesh\": \"8 m8\", \"lit\": [4], \"piVolts\": 6, \"ohms\": 500, \"maxVolts\": 10}";
+    ChipDesign design = ChipDesign.load(Files.writeString(folder.resolve("chip.json"), json));
+    assertEquals(10, read("PORTS", design).chain().maxVolts());
+    assertEquals(21, read("PORTS", design).chain().maxMilliamps());
+    assertEquals(9, read("PORTS, \"maxVolts\": 9", design).chain().maxVolts());
+  }
+
+  @Test
+  void switchedChipIsSentToTheBridge() {
+    ChipDesign switched = ChipDesign.of("4 m4").switched();
+    InputException e =
+        assertThrows(InputException.class, () -> Bench.open(folder + "/bench.json", switched));
+    assertTrue(e.getMessage().contains("--bridge"), e.getMessage());
   }
 
   @ParameterizedTest

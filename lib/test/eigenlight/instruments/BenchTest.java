@@ -12,6 +12,7 @@ import eigenlight.chip.Chip;
 import eigenlight.instruments.emulator.Fault;
 import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A sound bench, driven through jSerialComm and pseudo-terminals. */
@@ -148,7 +150,7 @@ class BenchTest {
   @Test
   void smallestFileWorksAndNamesTheChipByItsDriver() throws IOException {
     try (Rig rig = new Rig(folder, MeterModel.N774X)) {
-      BenchFile full = BenchFile.read(rig.file);
+      BenchFile full = BenchFile.read(rig.file, Rig.PAPER);
       Files.writeString(
           rig.file,
           "{\"driver\": \"%s\", \"meters\": [\"%s\"]}"
@@ -173,7 +175,7 @@ class BenchTest {
   @Test
   void portThatAnotherProcessHoldsWithoutALockIsRefused() throws Exception {
     try (Rig rig = new Rig(folder, MeterModel.N774X)) {
-      String port = BenchFile.read(rig.file).chain().address();
+      String port = BenchFile.read(rig.file, Rig.PAPER).chain().address();
       Process forgotten =
           new ProcessBuilder("sh", "-c", "exec 3<>\"$0\"; echo open; read line", port).start();
       try {
@@ -210,7 +212,7 @@ class BenchTest {
 
   @Test
   void eachModuleIsScaledByItsOwnFullScale() {
-    try (Rig rig = new Rig(folder, MeterModel.N774X, ModuleModel.values());
+    try (Rig rig = new Rig(folder, MeterModel.N774X, Rig.PAPER, ModuleModel.values());
         Chip chip = rig.open(Map.of("maxMilliamps", 5))) {
       double[] volts = new SplittableRandom(1).doubles(53, 0.5, 2).toArray();
       chip.read(volts);
@@ -218,6 +220,23 @@ class BenchTest {
       // On this Q8a, a limit encoded with the Q8iv's scale would be 21 mA, and would not trip.
       volts[10] = 2.3;
       assertFails(() -> chip.read(volts), "over-current (E02:02) on channel 10");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2 m1, 0, N7745", "6 m6, 2, PM103", "12 m12, 5, HP816X", "20 m20, 9, N7745"})
+  void anyMeshGetsItsModulesAndMeters(String mesh, int lit, MeterModel meters) {
+    ChipDesign design = ChipDesign.of(mesh).lit(lit);
+    try (Rig rig = new Rig(folder, meters, design, ModuleModel.Q8B)) {
+      try (Chip chip = rig.open()) {
+        assertEquals(design, chip.design());
+        double[] volts = new SplittableRandom(1).doubles(design.heaters(), 0, 3.3).toArray();
+        double[] watts = chip.read(volts);
+        assertArrayEquals(volts, rig.bench.volts(), 2e-4);
+        assertArrayEquals(new Rig.Probe(design).read(rig.bench.volts()), watts, 1e-10);
+        assertEquals(1, rig.bench.readings());
+      }
+      rig.assertHeatersOff();
     }
   }
 

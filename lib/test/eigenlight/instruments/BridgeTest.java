@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.pty4j.PtyProcessBuilder;
 import eigenlight.chip.Chip;
+import eigenlight.cli.ChipOptions;
 import eigenlight.instruments.bridge.Bridge;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 /** A user's program gives the right numbers or a clear error, and its heaters end at 0 V. */
 @Timeout(60)
@@ -54,10 +57,24 @@ class BridgeTest {
   }
 
   @Test
+  void switchedChipSaysWhichInputsAreLit() throws IOException {
+    ChipDesign design = ChipDesign.of("4 m4").switched();
+    BridgeProgram program = BridgeProgram.template(folder, "return [k in lit for k in range(4)]");
+    try (Chip chip = Bench.bridge(program.command(), design)) {
+      double[] volts = new double[design.heaters()];
+      assertArrayEquals(new double[] {0, 1, 0, 1}, chip.read(volts, List.of(3, 1)));
+      assertArrayEquals(new double[] {0, 0, 1, 0}, chip.read(volts));
+      for (List<Integer> bad : List.of(List.of(4), List.of(-1), List.of(1, 1))) {
+        assertThrows(InputException.class, () -> chip.read(volts, bad));
+      }
+    }
+  }
+
+  @Test
   void idleHeatersGoToZeroAndTheNextReadingIsRight() throws Exception {
     BridgeProgram program = BridgeProgram.bare(folder, "pass");
-    Bridge bridge = new Bridge(program.command(), 10_000);
-    try (Chip chip = Bench.connect(bridge, 3.3, 100)) {
+    Bridge bridge = new Bridge(program.command(), Rig.PAPER, 10_000);
+    try (Chip chip = Bench.connect(bridge, Rig.PAPER, 3.3, 100)) {
       assertReads(chip, 1);
       Rig.await(program::wasHeatedAndIsOff);
       assertReads(chip, 2);
@@ -94,7 +111,7 @@ class BridgeTest {
   @Test
   void hungProgramIsReplacedToZeroTheHeaters() throws IOException {
     BridgeProgram program = BridgeProgram.bare(folder, "time.sleep(60)");
-    try (Chip chip = Bench.bridge(program.command(), 0.3)) {
+    try (Chip chip = open("--bridge", program.command(), "--bridge-timeout", "0.3")) {
       assertFails(() -> chip.read(Rig.volts(1)), "does not answer within 0.3 s", SAFE);
       assertTrue(program.wasHeatedAndIsOff());
     }
@@ -134,6 +151,8 @@ class BridgeTest {
 
   @Test
   void programForAnotherChipOrNoProgramIsRefusedOnOpening() throws IOException {
+    BridgeProgram program = BridgeProgram.bare(folder, "pass");
+    assertFails(() -> Bench.bridge(program.command(), ChipDesign.of("6 m6").lit(2)), "6 ports");
     assertFails(
         () -> Bench.bridge("'" + folder + "/absent' 2>&-"), "not found", "No heater was switched");
     assertThrows(InputException.class, () -> Bench.bridge(" "));
@@ -202,6 +221,19 @@ class BridgeTest {
       assertReads(chip, 1);
     }
     assertTrue(program.wasHeatedAndIsOff());
+  }
+
+  @Test
+  void optionGoesWithNoOtherChip() throws IOException {
+    String command = BridgeProgram.bare(folder, "pass").command();
+    for (String other : List.of("--bench=b.json", "--laser=2", "--bridge-timeout=0")) {
+      assertThrows(InputException.class, () -> open("--bridge", command, other));
+    }
+    assertThrows(InputException.class, () -> open("--bridge-timeout=5"));
+  }
+
+  private static Chip open(String... args) {
+    return CommandLine.populateCommand(new ChipOptions(), args).open();
   }
 
   @Test

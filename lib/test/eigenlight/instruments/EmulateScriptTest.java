@@ -56,7 +56,8 @@ class EmulateScriptTest {
       Rig.assertFails(() -> Bench.open(file).read(volts), "overrange");
       emulator.toHandle().destroy();
       assertTrue(output.lines().anyMatch(line -> line.endsWith("2.11 V. Heaters left on: 0.")));
-      assertFalse(Files.exists(Path.of(BenchFile.read(file).chain().address()).getParent()));
+      assertFalse(
+          Files.exists(Path.of(BenchFile.read(file, Rig.PAPER).chain().address()).getParent()));
     } finally {
       emulator.destroyForcibly();
     }
@@ -85,7 +86,7 @@ class EmulateScriptTest {
         Stream<Path> files = Files.list(folder)) {
       assertEquals(List.of(rig.file), files.toList());
       String own = Files.readString(rig.file);
-      String driver = BenchFile.read(rig.file).chain().address();
+      String driver = BenchFile.read(rig.file, Rig.PAPER).chain().address();
       for (String edited :
           List.of(
               own.replaceFirst("\\{", "{\"maxVolts\": 2.5,"),

@@ -40,7 +40,7 @@ class EmulatorTest {
   }
 
   private QontrolEmulator chain(ModuleModel... models) {
-    return new QontrolEmulator(List.of(models), faults, command -> {});
+    return new QontrolEmulator(Rig.PAPER, List.of(models), faults, command -> {});
   }
 
   private MeterEmulator meter(MeterModel model) {
@@ -73,7 +73,7 @@ class EmulatorTest {
       delimiterString = "=>",
       textBlock =
           """
-          v3=2.11|V3?|i3?             => OK|+2.1100 V|+4.8393 mA
+          v3=2.11|V3?|i3?             => OK|+2.1100 V|+4.8340 mA
           vmax3=3.2|vmax3?|imax3?     => OK|+3.2000 V|+24.0000 mA
           VVEC7=1,2.4|v8?             => OK|OK|+2.4000 V
           vall=0                      => OK|OK|OK|OK|OK|OK|OK

@@ -135,7 +135,7 @@ class ExitTest {
 
   @Test
   void halfAFrameFromAKilledRunNeverBecomesAVoltage() {
-    try (Link link = Link.open("driver", BenchFile.read(rig.file).chain().address())) {
+    try (Link link = Link.open("driver", BenchFile.read(rig.file, Rig.PAPER).chain().address())) {
       link.send(new byte[] {'i', 'd', '?', '\n', (byte) 0x82, 0, 0, 0, 0, 0, 8});
       assertEquals("Q8iv-0001", link.readLine(Link.deadline(30_000)));
     }

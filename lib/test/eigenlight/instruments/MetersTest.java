@@ -2,10 +2,14 @@ package eigenlight.instruments;
 
 import static eigenlight.instruments.Rig.assertFails;
 import static eigenlight.instruments.Rig.assertReads;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import eigenlight.chip.Chip;
 import eigenlight.instruments.emulator.Fault;
+import eigenlight.instruments.emulator.ModuleModel;
+import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,6 +48,30 @@ class MetersTest {
     }
   }
 
+  // The emulated chip has eight outputs, of which the client's chip is wired to four.
+  @ParameterizedTest
+  @CsvSource({"N7745, 8 5 1 6, 7 4 0 5", "HP816X, 4.2 1.2 1.1 3, 7 1 0 4"})
+  void followsTheMapOfPorts(MeterModel meters, String ports, String outputs) {
+    ChipDesign wide = ChipDesign.of("8 m8").lit(4);
+    try (Rig rig = new Rig(folder, meters, wide, ModuleModel.Q8IV)) {
+      Map<String, Object> keys = rig.bench.benchFile();
+      keys.put("meters", addresses(rig).subList(0, 1));
+      keys.put("ports", Arrays.stream(ports.split(" ")).map(Double::valueOf).toList());
+      rig.write(keys);
+      try (Chip chip = Bench.open(rig.file.toString())) {
+        for (int seed = 0; seed < 2; seed++) {
+          double[] watts = chip.read(Rig.volts(seed));
+          double[] all = new Rig.Probe(wide).read(rig.bench.volts());
+          double[] expected =
+              Arrays.stream(outputs.split(" "))
+                  .mapToDouble(o -> all[Integer.parseInt(o)])
+                  .toArray();
+          assertArrayEquals(expected, watts, 1e-11);
+        }
+      }
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"N774X, 5, has no port 5", "N7745, 4.2, has no port 4.2", "HP816X, 5, out of range"})
   void portThatTheMeterLacksIsNamed(MeterModel meters, double port, String cause) {
@@ -62,7 +90,15 @@ class MetersTest {
     }
   }
 
+  @Test
+  void meterThatWouldBeLeftUnusedIsRefused() {
+    ChipDesign wide = ChipDesign.of("8 m8").lit(4);
+    try (Rig rig = new Rig(folder, MeterModel.N774X, wide, ModuleModel.Q8IV)) {
+      assertFails(() -> Bench.open(rig.file), "'ports'");
+    }
+  }
+
   private static List<String> addresses(Rig rig) {
-    return BenchFile.read(rig.file).meters().addresses();
+    return BenchFile.read(rig.file, rig.design).meters().addresses();
   }
 }

@@ -5,17 +5,21 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import eigenlight.Scripts;
 import eigenlight.chip.Chip;
 import eigenlight.instruments.emulator.Endpoint;
 import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.instruments.link.InstrumentException;
 import eigenlight.instruments.pty.PseudoTerminal;
+import eigenlight.optics.ChipDesign;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,6 +33,9 @@ import org.junit.jupiter.api.function.Executable;
 
 /** A virtual bench on pseudo-terminals, with a tap on its serial cables. */
 final class Rig implements AutoCloseable {
+  static final ChipDesign PAPER = ChipDesign.paper();
+
+  final ChipDesign design;
   final VirtualBench bench;
   final Path file;
   final List<String> commands = Collections.synchronizedList(new ArrayList<>());
@@ -41,12 +48,12 @@ final class Rig implements AutoCloseable {
   volatile UnaryOperator<String> tamper = UnaryOperator.identity();
 
   /** A noiseless chip on which every heater moves every port, so any stale value shows. */
-  record Probe() implements Chip {
+  record Probe(ChipDesign design) implements Chip {
     @Override
     public double[] read(double[] volts) {
-      double[] watts = new double[Chip.PORTS];
-      for (int port = 0; port < Chip.PORTS; port++) {
-        for (int heater = 0; heater < Chip.HEATERS; heater++) {
+      double[] watts = new double[design.ports()];
+      for (int port = 0; port < design.ports(); port++) {
+        for (int heater = 0; heater < design.heaters(); heater++) {
           watts[port] += 1e-6 * volts[heater] * (1 + (heater * (port + 2)) % 7 + port / 7);
         }
       }
@@ -55,7 +62,7 @@ final class Rig implements AutoCloseable {
 
     @Override
     public double maxVolts() {
-      return 3.3;
+      return design.maxVolts();
     }
 
     @Override
@@ -91,11 +98,12 @@ final class Rig implements AutoCloseable {
   }
 
   Rig(Path folder, MeterModel meters) {
-    this(folder, meters, ModuleModel.Q8IV);
+    this(folder, meters, PAPER, ModuleModel.Q8IV);
   }
 
-  Rig(Path folder, MeterModel meters, ModuleModel... modules) {
-    bench = VirtualBench.start(new Probe(), meters, Tap::new, List.of(modules));
+  Rig(Path folder, MeterModel meters, ChipDesign design, ModuleModel... modules) {
+    this.design = design;
+    bench = VirtualBench.start(new Probe(design), meters, Tap::new, List.of(modules));
     bench.trace(commands::add);
     file = folder.resolve("my bench.json");
     bench.save(file);
@@ -122,14 +130,22 @@ final class Rig implements AutoCloseable {
   }
 
   Chip open() {
-    return Bench.open(file);
+    return Bench.open(file, design);
   }
 
   Chip open(Map<String, Object> settings) {
     Map<String, Object> keys = bench.benchFile();
     keys.putAll(settings);
-    BenchFile.FORMAT.write(file, keys);
+    write(keys);
     return open();
+  }
+
+  void write(Map<String, Object> keys) {
+    try {
+      Files.writeString(file, JSON.std.asString(keys));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** For tests that sit through several time-outs. */
@@ -139,11 +155,11 @@ final class Rig implements AutoCloseable {
 
   /** Voltages far enough from zero that a lost output cannot pass for a set one. */
   static double[] volts(long seed) {
-    return new SplittableRandom(seed).doubles(Chip.HEATERS, 0.5, 3.3).toArray();
+    return new SplittableRandom(seed).doubles(PAPER.heaters(), 0.5, 3.3).toArray();
   }
 
   static double[] expectedWatts(double[] volts) {
-    return new Probe()
+    return new Probe(PAPER)
         .read(Arrays.stream(volts).map(v -> Math.floor(v / 12 * 65535) * 12 / 65535).toArray());
   }
 
@@ -180,7 +196,7 @@ final class Rig implements AutoCloseable {
   }
 
   void assertHeatersOff() {
-    assertArrayEquals(new double[Chip.HEATERS], bench.volts());
+    assertArrayEquals(new double[design.heaters()], bench.volts());
   }
 
   @Override

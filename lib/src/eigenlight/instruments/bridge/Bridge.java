@@ -1,12 +1,13 @@
 package eigenlight.instruments.bridge;
 
-import eigenlight.chip.Chip;
 import eigenlight.instruments.link.InstrumentException;
 import eigenlight.instruments.link.Instruments;
 import eigenlight.instruments.link.Link;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ public final class Bridge implements Instruments {
   private static final int EXIT_MILLIS = 2000;
 
   private final String command;
+  private final ChipDesign design;
   private final long timeoutMillis;
   private volatile boolean stopping;
 
@@ -28,24 +30,29 @@ public final class Bridge implements Instruments {
   private int unanswered;
   private boolean overdue;
 
+  /** Every request to a switched chip says which inputs are lit, even one that only zeroes. */
+  private List<Integer> lit;
+
   private boolean hasControl;
   private boolean stopped;
   private @Nullable String danger;
 
   /** Starts the program, as the system's shell would. */
-  public Bridge(String command, long timeoutMillis) {
+  public Bridge(String command, ChipDesign design, long timeoutMillis) {
     InputException.require(!command.isBlank(), "the bridge's command is empty");
     this.command = command;
+    this.design = design;
     this.timeoutMillis = timeoutMillis;
+    lit = design.lit();
     program = new Program(command);
   }
 
   @Override
   public synchronized String connect() {
-    Answer answer = ask(new double[Chip.HEATERS]);
+    Answer answer = ask(new double[design.heaters()]);
     answer.requireSet();
     hasControl = true;
-    double[] watts = answer.watts(Chip.PORTS);
+    double[] watts = answer.watts(design.ports());
     // Any linear unit will do, and a dark port may read a little below zero, but not all by so
     // much.
     if (Arrays.stream(watts).sum() <= -watts.length) {
@@ -56,13 +63,14 @@ public final class Bridge implements Instruments {
   }
 
   @Override
-  public synchronized double[] read(double[] volts) {
-    return ask(volts).watts(Chip.PORTS);
+  public synchronized double[] read(double[] volts, List<Integer> lit) {
+    this.lit = lit;
+    return ask(volts).watts(design.ports());
   }
 
   @Override
   public synchronized void zero() {
-    ask(new double[Chip.HEATERS]).requireSet();
+    ask(new double[design.heaters()]).requireSet();
   }
 
   @Override
@@ -102,7 +110,7 @@ public final class Bridge implements Instruments {
 
   /** Returns why the heaters are not known to be at 0 V, or null. */
   private @Nullable String sendLastRequest() {
-    send(new double[Chip.HEATERS]);
+    send(new double[design.heaters()]);
     program.closeInput();
     long millis = overdue ? exitMillis() : patienceMillis();
     long deadline = Link.deadline(millis);
@@ -156,7 +164,8 @@ public final class Bridge implements Instruments {
 
   private void send(double[] volts) {
     unanswered++;
-    program.send("{\"volts\": " + Arrays.toString(volts) + "}");
+    String switchSetting = design.isSwitched() ? ", \"lit\": " + lit : "";
+    program.send("{\"volts\": " + Arrays.toString(volts) + switchSetting + "}");
   }
 
   /** Null after a brief silence. Throws once no line can come in time. */

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Map;
 
 /** A chip behind the bridge's protocol, in the place of a user's own program. */
@@ -44,6 +45,14 @@ public final class BridgeEmulator implements Endpoint.Conversation {
   }
 
   private double[] read(JsonObject request) {
-    return chip.read(request.numbers("volts"));
+    double[] volts = request.numbers("volts");
+    if (!request.has("lit")) {
+      return chip.read(volts);
+    }
+    double[] lit = request.numbers("lit");
+    InputException.require(
+        Arrays.stream(lit).allMatch(input -> input == Math.rint(input)),
+        "'lit' takes whole numbers");
+    return chip.read(volts, Arrays.stream(lit).mapToObj(input -> (int) input).toList());
   }
 }

@@ -2,12 +2,12 @@ package eigenlight.instruments.emulator;
 
 import static eigenlight.instruments.qontrol.Q8.CHANNELS;
 
-import eigenlight.chip.Chip;
 import eigenlight.instruments.emulator.QontrolCommand.Rejected;
 import eigenlight.instruments.qontrol.FullScale;
 import eigenlight.instruments.qontrol.Q8;
 import eigenlight.instruments.qontrol.QontrolError;
 import eigenlight.instruments.qontrol.Setting;
+import eigenlight.optics.ChipDesign;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.List;
@@ -20,8 +20,6 @@ public final class QontrolEmulator extends Emulator {
   private static final double OFFSET_VOLTS = 0.201;
   private static final double HIGH_GAIN = 5.1164 / 5;
 
-  private static final double HEATER_OHMS = 436;
-
   private final int heaters;
   private final int faultyChannel;
   private final int faultyModule;
@@ -30,10 +28,11 @@ public final class QontrolEmulator extends Emulator {
   private double peakVolts;
 
   /** Has a channel for each of the chip's heaters. The models repeat along the chain. */
-  public QontrolEmulator(List<ModuleModel> models, Faults faults, Consumer<Object> trace) {
+  public QontrolEmulator(
+      ChipDesign design, List<ModuleModel> models, Faults faults, Consumer<Object> trace) {
     super(faults, Fault.GARBLED_DRIVER);
     this.trace = trace;
-    heaters = Chip.HEATERS;
+    heaters = design.heaters();
     faultyChannel = Math.min(28, heaters - 1);
     faultyModule = faultyChannel / CHANNELS;
     modules =
@@ -43,7 +42,7 @@ public final class QontrolEmulator extends Emulator {
                     new EmulatedModule(
                         place,
                         models.get(place % models.size()),
-                        HEATER_OHMS,
+                        design.ohms(),
                         (output, volts) -> measure(place * CHANNELS + output, volts)))
             .toList();
   }

@@ -1,5 +1,6 @@
 package eigenlight.instruments.link;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +13,8 @@ public interface Instruments {
   /** Makes contact, sets every heater to 0 V, and returns the chip's name. */
   String connect();
 
-  /** Sets the heaters and returns each port's power. */
-  double[] read(double[] volts);
+  /** Sets the heaters and returns each port's power. Only a switch needs {@code lit}. */
+  double[] read(double[] volts, List<Integer> lit);
 
   /** Sets every heater to 0 V, and stays ready for another reading. */
   void zero();
