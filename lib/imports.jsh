@@ -8,4 +8,5 @@ import eigenlight.report.*;
 import eigenlight.train.*;
 import java.nio.file.Path;
 import java.util.*;
-import tech.tablesaw.api.Table;
+import org.knowm.xchart.*;
+import tech.tablesaw.api.*;

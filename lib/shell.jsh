@@ -10,7 +10,11 @@
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*
 //SOURCES imports.jsh
 
+System.setProperty("eigenlight.shell", "true")
+Progress.setDefault(eigenlight.cli.ProgressLine::inTerminal)
+
 System.out.println("""
     Eigenlight. Tab completes, Ctrl-C stops a training, /exit leaves. Try:
       var data = Datasets.paper(2); var model = Recipe.best().train(Networks.paperChip(2), data)
-      model.solve("4 1; 1 3")    then    Plots.correlation(model, data.test()).show()""")
+      model.solve("4 1; 1 3")    then    Plots.correlation(model, data.test()).show()
+    To train again, write  model = ...  without var: Ctrl-C then keeps the old model.""")

@@ -3,6 +3,7 @@
 //SOURCES ExperimentOptions.java
 //SOURCES MatrixOptions.java
 //SOURCES ProgressBar.java
+//SOURCES ProgressLine.java
 //SOURCES RunOptions.java
 //SOURCES VirtualChipOptions.java
 

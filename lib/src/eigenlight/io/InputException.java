@@ -6,17 +6,21 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
 
 /** A fault that the user can mend. Scripts print its message on one line, with no stack trace. */
 public class InputException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  // JShell prints the stack and the cause of whatever has them, which would bury the message.
+  private static final boolean IN_SHELL = Boolean.getBoolean("eigenlight.shell");
+
   public InputException(String message) {
-    super(message);
+    this(message, null);
   }
 
-  public InputException(String message, Throwable cause) {
-    super(message, cause);
+  public InputException(String message, @Nullable Throwable cause) {
+    super(message, IN_SHELL ? null : cause, true, !IN_SHELL);
   }
 
   /** A failed file operation, such as {@code of("cannot read " + file, e)}. */
