@@ -1,5 +1,8 @@
 //SOURCES ../lib/Fast.java
 //SOURCES fig1.java fig2.java fig3.java fig4.java fig5.java fig6.java table1.java tolerance.java
+//FILES paper.html=paper.html
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import eigenlight.chip.Chip;
 import eigenlight.cli.Cli;
@@ -14,42 +17,118 @@ import eigenlight.report.Html;
 import eigenlight.report.Output;
 import eigenlight.report.Summary;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 import tech.tablesaw.api.Table;
 
 @Command(name = "paper", description = "Runs every experiment and writes one HTML report.")
 final class paper implements Runnable {
-  private static final String PAGE =
-      """
-      <!DOCTYPE html>
-      <html lang="en">
-      <meta charset="utf-8">
-      <meta name="viewport" content="width=device-width, initial-scale=1">
-      <title>Eigenlight: the paper, reproduced</title>
-      <style>
-        body { font: 16px/1.5 system-ui, sans-serif; max-width: 72em; margin: 2em auto; padding: 0 1em }
-        img { max-width: 100%% }
-        table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums }
-        th, td { padding: .15em .8em; border-bottom: 1px solid #ddd; text-align: left }
-      </style>
-      <h1>Matrix eigenvalue solver based on reconfigurable photonic neural network</h1>
-      <p>Liao et al., Nanophotonics 2022, doi:10.1515/nanoph-2022-0109, reproduced by Eigenlight.
-      In each table, <i>value</i> is ours and <i>paper</i> the published one. Accuracies are fractions
-      of the test set. <b>Every chip here is simulated</b>; the paper's chip figures were measured.</p>
-      <p>%s</p>
-      %s</html>
-      """;
+  /**
+   * A script that writes {@code summary.csv} and a figure named after itself. To add one, give it
+   * an entry below and name its file in the SOURCES line above. The caption is HTML.
+   */
+  private record Section(Runnable script, String label, String caption) {
+    Command command() {
+      return script.getClass().getAnnotation(Command.class);
+    }
+  }
 
-  private record Experiment(String name, Runnable script) {}
+  private final List<Section> sections =
+      List.of(
+          new Section(
+              new fig1(),
+              "Figure 1",
+              """
+              Our shipped 2×2 model on the paper's chip, solving one matrix. (A) The network, with
+              each waveguide shaded by its intensity. (B) The light that is left after each layer.
+              <i>Computed on an ideal chip.</i>\
+              """),
+          new Section(
+              new fig2(),
+              "Figure 2",
+              """
+              The paper's three networks on 2×2 matrices. (A) Training loss and (B) test accuracy:
+              each repeat is dotted, and their mean is solid. (C) The distribution of the average
+              deviation, cut at 1 as in the paper. (D) Every test eigenvalue against its prediction.
+              (E) The distribution of the relative deviation. (F) Accuracy with Gaussian noise on
+              the phases, as the mean and standard deviation of 20 draws.
+              <i>Computed on an ideal chip.</i>\
+              """),
+          new Section(
+              new fig3(),
+              "Figure 3",
+              """
+              The same networks on 3×3 and 4×4 matrices. (A) Training loss and test accuracy of
+              5L-nonlinear: each repeat is dotted, and their mean is solid. (B) Its accuracy with
+              Gaussian noise on the phases, as the mean and standard deviation of 20 draws.
+              (C, F) The distribution of the maximum deviation, cut at 1. (D, G) Every test
+              eigenvalue against its prediction. (E, H) The distribution of the relative deviation.
+              <i>Computed on an ideal chip.</i>\
+              """),
+          new Section(
+              new fig4(),
+              "Figure 4",
+              """
+              (A) The absorber's transmission against intensity, and (B) an interferometer's against
+              its heater's voltage, each with a fit. <b>A and B refit the paper's own constants:</b>
+              their points are drawn from those constants with noise added, so the agreement tests
+              the fitting and confirms nothing about the devices. (C–E) Deviations on one simulated
+              chip, before and after tuning. (F) Its accuracies beside the paper's measured ones.
+              <i>Simulated, but for the bars labelled “paper”.</i>\
+              """),
+          new Section(
+              new table1(),
+              "Table 1",
+              """
+              The table's accuracies as bars, ours as means over the repeats. An untuned chip has
+              only each heater's offset and Pπ calibrated. The sizes of its flaws are our
+              assumption, so it is no reproduction of the paper's measurements.
+              <i>Computed or simulated, but for the bars labelled “paper”.</i>\
+              """),
+          new Section(
+              new fig5(),
+              "Figure 5",
+              """
+              All-optical networks with 0 to 4 padded blocks, labelled by their number of
+              parameters. (A–C) Training loss and (D–F) test loss, as means over the repeats, with
+              the baselines in grey. (G–I) Every test eigenvalue against its prediction.
+              <i>Computed on ideal meshes with noiseless gain.</i>\
+              """),
+          new Section(
+              new fig6(),
+              "Figure 6",
+              """
+              8×8 matrices with normal elements, on our reading of the paper's networks and on a
+              coupler network of ours. (A) Training loss and (B) test loss, with the baselines in
+              grey. (C) True against predicted eigenvalues. (D) The light's effective rank and
+              (E) its power against depth. (F) Panel C less the mean spectrum, which even a constant
+              predicts. <i>Computed on ideal meshes with noiseless gain.</i>\
+              """),
+          new Section(
+              new tolerance(),
+              "Tolerance",
+              """
+              Our shipped models on flawed chips; the paper has no such figure. The maps give the
+              accuracy against the sizes of two flaws, with no correction. The curves give the share
+              of chips that reach an accuracy, after each stage of correction. Yield is the share
+              within a point of the ideal accuracy. <i>Simulated.</i>\
+              """));
 
   @Mixin ExperimentOptions options;
+
+  @Spec CommandSpec spec;
 
   public static void main(String[] args) {
     Cli.run(new paper(), args);
@@ -58,64 +137,132 @@ final class paper implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    List<Experiment> experiments =
-        List.of(
-            new Experiment("fig1", new fig1()),
-            new Experiment("fig2", new fig2()),
-            new Experiment("fig3", new fig3()),
-            new Experiment("fig4", new fig4()),
-            new Experiment("table1", new table1()),
-            new Experiment("fig5", new fig5()),
-            new Experiment("fig6", new fig6()),
-            new Experiment("tolerance", new tolerance()));
+    Path report = output.file("report.html");
     Table speed = speed();
     Table all = speed.copy();
-    StringBuilder sections = new StringBuilder();
-    try {
-      for (Experiment experiment : experiments) {
-        Path folder = output.folder().resolve(experiment.name());
-        sections.append(run(experiment, folder));
-        all.append(Summary.read(folder).table());
+    StringBuilder html = new StringBuilder();
+    String page;
+    try (InputStream template = paper.class.getResourceAsStream("/paper.html")) {
+      page = new String(Objects.requireNonNull(template).readAllBytes(), UTF_8);
+      for (Section section : sections) {
+        Path folder = output.folder().resolve(section.command().name());
+        runInto(folder, section);
+        Summary summary = Summary.read(folder);
+        html.append(html(section, folder, summary));
+        all.append(summary.table());
       }
     } catch (IOException e) {
       throw InputException.of("cannot read an experiment's results", e);
     }
-    sections
-        .append("<h2>Speed</h2>\n<p>Light crosses the chip in the paper's time of flight, but")
-        .append(" each matrix needs new input phases, so the heaters and instruments set the rate.")
-        .append(
-            " A reading's 0.15 s is our estimate for real instruments. The electronic times are")
-        .append(" EJML's for one matrix, measured here, beside the paper's figure for NumPy.</p>\n")
-        .append(Html.table(speed, speed.rowCount()));
-
     output.save("summary", all);
-    String size = options.quick ? "A quick run, below the paper's size" : "At the paper's size";
-    Path report = output.folder().resolve("report.html");
+
+    String size =
+        options.quick
+            ? "<b>This is a quick run, smaller than the paper's experiments: do not quote it.</b>"
+            : "Each experiment ran at its full size.";
+    String contents =
+        sections.stream()
+            .map(section -> link("#" + section.command().name(), section.label()))
+            .collect(Collectors.joining(" · "));
     AtomicFile.write(
-        report, Text.format(PAGE, size + ", with seed " + options.seed + ".", sections));
+        report,
+        page.replace("{{run}}", size + " The seed is " + options.seed + ".")
+            .replace("{{contents}}", contents)
+            .replace("{{speed}}", Html.table(speed.setName(""), speed.rowCount()))
+            .replace("{{sections}}", html));
     System.out.println("The report is " + report);
   }
 
-  // Runs a script into its own folder, and returns its section of the page.
-  private String run(Experiment experiment, Path folder) throws IOException {
-    String title = experiment.script().getClass().getAnnotation(Command.class).description()[0];
-    System.out.println("\n" + title);
-    List<String> args = new ArrayList<>(List.of("--out=" + folder, "--seed=" + options.seed));
-    args.add("--threads=" + options.threads());
-    if (options.quick) {
-      args.add("--quick");
+  // Runs a script with this run's options, in a folder of its own.
+  private void runInto(Path folder, Section section) {
+    System.out.println("\n" + section.command().description()[0]);
+    List<String> args = new ArrayList<>(List.of("--out=" + folder));
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      if (!option.longestName().equals("--out")) {
+        args.add(option.longestName() + "=" + option.getValue());
+      }
     }
-    int status = Cli.execute(experiment.script(), args.toArray(String[]::new));
-    InputException.require(status == 0, experiment.name() + " failed, so there is no report");
+    int status = Cli.execute(section.script(), args.toArray(String[]::new));
+    InputException.require(
+        status == 0, section.command().name() + " failed, so there is no report");
+  }
 
-    byte[] png = Files.readAllBytes(folder.resolve(experiment.name() + ".png"));
-    StringBuilder html = new StringBuilder();
-    html.append(
+  private static String html(Section section, Path folder, Summary summary) throws IOException {
+    String name = section.command().name();
+    return Text.format(
+        """
+        <h2 id="%s">%s</h2>
+        %s<figure>
+        <img alt="%2$s" src="data:image/png;base64,%s">
+        <figcaption><b>%s.</b> %s</figcaption>
+        </figure>
+        <p class="files">%s</p>
+        <details><summary>The numbers: <i>value</i> is ours, and <i>paper</i> the published one</summary>
+        %s</details>
+        """,
+        name,
+        Html.escape(section.command().description()[0].replaceAll("\\.$", "")),
+        section.script() instanceof table1 ? tableOne(summary) : "",
+        Base64.getEncoder().encodeToString(Files.readAllBytes(folder.resolve(name + ".png"))),
+        section.label(),
+        section.caption(),
+        links(name, folder),
+        Html.table(summary.table().setName(""), Integer.MAX_VALUE));
+  }
+
+  // The figure in each format, its numbers, and each panel's table and drawing.
+  private static String links(String name, Path folder) {
+    String figure = name + "/" + name;
+    List<String> links = new ArrayList<>();
+    links.add(
         Text.format(
-            "<h2>%s</h2>\n<img alt=\"%1$s\" src=\"data:image/png;base64,%s\">\n",
-            Html.escape(title), Base64.getEncoder().encodeToString(png)));
-    html.append(Html.table(Summary.read(folder).table(), Integer.MAX_VALUE));
-    return html.append('\n').toString();
+            "Whole figure: %s, %s, %s",
+            link(figure + ".pdf", "PDF"),
+            link(figure + ".svg", "SVG"),
+            link(figure + ".png", "PNG")));
+    for (char panel = 'a'; Files.exists(folder.resolve(name + panel + ".pdf")); panel++) {
+      links.add(
+          Text.format(
+              "%C:&nbsp;%s,&nbsp;%s",
+              panel, link(figure + panel + ".csv", "CSV"), link(figure + panel + ".pdf", "PDF")));
+    }
+    links.add("Numbers:&nbsp;" + link(name + "/summary.csv", "CSV"));
+    return String.join(" · ", links);
+  }
+
+  private static String link(String target, String text) {
+    return "<a href=\"" + target + "\">" + text + "</a>";
+  }
+
+  private static String tableOne(Summary ours) {
+    return accuracies("Test accuracy, as published", "Measured", Summary::published)
+        + accuracies("Test accuracy, ours", "Simulated chip, untuned", ours::value);
+  }
+
+  private interface Lookup {
+    double value(int order, String network, String metric);
+  }
+
+  // The rows and columns of the paper's Table 1.
+  private static String accuracies(String title, String chipHeading, Lookup lookup) {
+    StringBuilder html = new StringBuilder("<div class=\"wide\"><table>\n");
+    html.append("<caption>").append(title).append("</caption>\n<tr><td>");
+    for (String size : List.of("2 × 2 (strict)", "3 × 3", "4 × 4")) {
+      html.append("<th colspan=\"2\">").append(size);
+    }
+    html.append("\n<tr><td>").append(("<th>Theoretical<th>" + chipHeading).repeat(3));
+    List<String> networks = List.of("0L", "5L", "5L-nonlinear");
+    List<String> headings = List.of("0L", "5L linear", "5L with nonlinear");
+    for (int row = 0; row < networks.size(); row++) {
+      html.append("\n<tr><th>").append(headings.get(row));
+      for (int order = 2; order <= 4; order++) {
+        for (String metric : List.of("accuracy", "chip-accuracy")) {
+          double value = lookup.value(order, networks.get(row), metric);
+          html.append("<td>").append(Double.isNaN(value) ? "–" : Text.percent(value));
+        }
+      }
+    }
+    return html.append("\n</table></div>\n").toString();
   }
 
   private static Table speed() {

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import tech.tablesaw.api.Row;
 import tech.tablesaw.api.Table;
 
 /** An experiment's headline numbers, each beside the paper's where it gives one. */
@@ -48,6 +49,18 @@ public final class Summary {
   /** The paper's number from {@code data/paper.csv}, or NaN if it has none. */
   public static double published(int order, String name, String metric) {
     return PUBLISHED.getOrDefault(order + "," + name + "," + metric, Double.NaN);
+  }
+
+  /** One of our numbers, or NaN if there is none. */
+  public double value(int order, String name, String metric) {
+    for (Row row : table()) {
+      if (row.getLong("order") == order
+          && row.getString("case").equals(name)
+          && row.getString("metric").equals(metric)) {
+        return row.getDouble("value");
+      }
+    }
+    return Double.NaN;
   }
 
   public Table table() {

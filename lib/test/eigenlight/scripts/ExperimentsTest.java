@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +75,15 @@ class ExperimentsTest {
     Scripts.run(folder, "paper", "--quick").assertSucceeded();
     String page = Files.readString(folder.resolve("out/paper/report.html"));
     assertTrue(page.split("src=\"data:image/png;base64,", -1).length > 7);
-    assertFalse(page.contains("src=\"http"));
+    assertFalse(page.contains("src=\"http") || page.contains("{{"));
+    assertEquals(page.split("<img ", -1).length, page.split("<figcaption>", -1).length);
+    assertTrue(page.contains("<th>5L with nonlinear<td>93.6%<td>78.8%<td>82.3%<td>73.5%"));
+    assertTrue(page.contains("<th>0L<td>61.9%<td>–"));
+    assertTrue(page.contains("fig3/fig3h.pdf"));
+    for (MatchResult link : Pattern.compile("href=\"([^#\"]+)").matcher(page).results().toList()) {
+      assertTrue(Files.exists(folder.resolve("out/paper").resolve(link.group(1))), link.group(1));
+    }
+    assertTrue(Files.readString(folder.resolve("out/paper/fig5/fig5.svg")).contains("Quick run"));
     Table ours = Table.read().csv(folder.resolve("out/paper/summary.csv").toFile());
     int published = Files.readAllLines(Path.of("data/paper.csv")).size() - 1;
     Table compared = ours.where(ours.numberColumn("paper").isNotMissing());
@@ -89,6 +99,7 @@ class ExperimentsTest {
           """
           fig2 --colour red                           | Unknown option
           fig2 --threads 0                            | --threads
+          fig2 --figure-width 5                       | width must be
           fig2 --encoding complex                     | --encoding
           fig2 --out file/below                       | cannot write
           fig1 --model file                           | not valid JSON
