@@ -1,6 +1,6 @@
 //SOURCES ../lib/Fast.java
 //SOURCES ../lib/src/eigenlight/instruments/pty/PseudoTerminal.java
-//FILES peers.py
+//FILES peers.py mesh_peers.py
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,6 +16,8 @@ import eigenlight.instruments.MeterModel;
 import eigenlight.instruments.VirtualBench;
 import eigenlight.instruments.pty.PseudoTerminal;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
 import eigenlight.optics.Networks;
 import eigenlight.report.Output;
@@ -61,18 +63,19 @@ final class bench implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Map<String, Double> chipPeers = peers("chip");
+    Map<String, Double> chipPeers = peers("peers.py", "chip");
     Dataset small = Datasets.paper(2);
     Recipe paper = options.applyTo(Recipe.paper());
     Cost chip = cost(() -> paper.train(Networks.paperChip(2), small));
     compare(2, "chip", chip.seconds(), chipPeers);
     // Both keep a hundred checkpoints, so the difference is what the further steps allocate.
     Cost longer = cost(() -> paper.epochs(20_000).train(Networks.paperChip(2), small));
-    summary.add(
-        2, "chip", "bytes-per-step", Math.floor(Math.max(0, longer.bytes() - chip.bytes()) / 1e4));
+    summary.add(2, "chip", "bytes-per-step", bytesPerStep(chip, longer));
     timeToThePapersAccuracy(small, chip.seconds());
 
-    Map<String, Double> deepPeers = peers("deep");
+    timeThePhaseFeed();
+
+    Map<String, Double> deepPeers = peers("peers.py", "deep");
     Dataset large = Datasets.paper(8);
     compare(8, "deep", round(Networks.scaled(8, 0), large), deepPeers);
     for (int blocks = 0; blocks <= (options.quick ? 0 : 6); blocks += 2) {
@@ -87,6 +90,23 @@ final class bench implements Runnable {
     output.save(summary);
     System.out.println(summary);
     System.out.println(output);
+  }
+
+  // As for the peers: 12 m12, batches of 128, the squared error and no noise, for 10,000 steps.
+  private void timeThePhaseFeed() {
+    Map<String, Double> peers = peers("mesh_peers.py", "mesh");
+    Network network = Network.of(4, ChipDesign.clements(12));
+    Dataset data = Datasets.signed(4, 1280);
+    Recipe recipe = options.applyTo(Recipe.best()).restarts(1).phaseNoise(0).loss(Loss.SQUARED);
+    Cost shorter = cost(() -> recipe.steps(10_000).train(network, data));
+    Cost longer = cost(() -> recipe.steps(20_000).train(network, data));
+    compare(4, "mesh", shorter.seconds(), peers);
+    summary.add(4, "mesh", "bytes-per-step", bytesPerStep(shorter, longer));
+  }
+
+  // The longer run has 10,000 steps more.
+  private static double bytesPerStep(Cost shorter, Cost longer) {
+    return Math.floor(Math.max(0, longer.bytes() - shorter.bytes()) / 1e4);
   }
 
   private void compare(int order, String workload, double seconds, Map<String, Double> peers) {
@@ -163,13 +183,12 @@ final class bench implements Runnable {
   }
 
   // taskset holds the peers to one core, which no setting of theirs does in full.
-  private Map<String, Double> peers(String workload) {
+  private Map<String, Double> peers(String file, String workload) {
     Map<String, Double> seconds = new LinkedHashMap<>();
     if (python == null) {
       return seconds;
     }
-    try (InputStream script =
-        Objects.requireNonNull(bench.class.getResourceAsStream("/peers.py"))) {
+    try (InputStream script = Objects.requireNonNull(bench.class.getResourceAsStream("/" + file))) {
       Process process =
           new ProcessBuilder("taskset", "-c", "0", python, "-", workload)
               .redirectErrorStream(true)

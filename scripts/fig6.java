@@ -7,9 +7,9 @@ import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
 import eigenlight.data.Samples;
 import eigenlight.io.Names;
-import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
@@ -19,13 +19,11 @@ import eigenlight.report.LightPlots;
 import eigenlight.report.Output;
 import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plots;
-import eigenlight.report.Rows;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
 import eigenlight.train.Parallel;
 import eigenlight.train.Recipe;
 import eigenlight.train.Repeats;
-import eigenlight.train.Start;
 import eigenlight.train.Training;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,7 +32,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "fig6", description = "Figure 6: the paper's 8x8 networks, and one that learns.")
+@Command(name = "fig6", description = "Figure 6: the paper's 8x8 networks, and two that learn.")
 final class fig6 implements Runnable {
   // The panels use this many matrices of each set. The summary uses the whole test set.
   private static final int DRAWN = 4000;
@@ -57,43 +55,36 @@ final class fig6 implements Runnable {
       trials.add(new Trial("paper-" + blocks, Networks.scaled(8, blocks), Recipe.paperScaled(8)));
     }
     trials.add(new Trial("best", Networks.bestScaled(), Recipe.bestScaled()));
-    int main = trials.size();
-    trials.addAll(ablations());
+    trials.add(
+        new Trial("phase-fed", Networks.phaseFedScaled(), Recipe.best().restarts(1).epochs(60)));
     List<Repeats> trained = train(trials, data);
 
     Summary summary = new Summary();
     for (Baseline baseline : Baseline.values()) {
       summary.add(8, Names.of(baseline), "rmse", baseline.evaluate(data, data.test()).rmse());
+      // The phase-fed mesh takes each matrix centred and scaled, and that alone does much.
+      double centred = baseline.evaluate(data, data.test(), Form.CENTRED).rmse();
+      summary.add(8, Names.of(baseline) + "-centred", "rmse", centred);
     }
-    Rows ablation = new Rows("case", "phases", "validation rmse", "test rmse");
+    List<Repeats> shown = Plots.byParameters(trained);
     Map<String, Light> lights = new LinkedHashMap<>();
-    for (int i = 0; i < trained.size(); i++) {
-      String name = trained.get(i).name();
-      Model model = trained.get(i).model();
+    for (Repeats repeats : trained) {
+      String name = repeats.name();
+      Model model = repeats.model();
       Mesh mesh = model.network().mesh();
-      double rmse = model.evaluate(data.test()).rmse();
-      if (i < main) {
-        Light light = model.light(data.validation().first(256));
-        lights.put(name, light);
-        summary
-            .add(8, name, "rmse", rmse)
-            .add(8, name, "layers", mesh.depth())
-            .add(8, name, "phases", mesh.phases())
-            .add(8, name, "output-rank", light.effectiveRank(light.outputDepth()));
-      } else {
-        summary.add(8, name, "ablation-rmse", rmse);
-        ablation.add(name, mesh.phases(), model.origin().validationRmse(), rmse);
+      Light light = model.light(data.validation().first(256));
+      lights.put(shown.get(lights.size()).name(), light);
+      summary
+          .add(8, name, "rmse", model.evaluate(data.test()).rmse())
+          .add(8, name, "layers", mesh.depth())
+          .add(8, name, "phases", mesh.phases())
+          .add(8, name, "output-rank", light.effectiveRank(light.outputDepth()));
+      if (!name.startsWith("paper")) {
+        model.madeBy("jbang fig6.java").save(output.file(name + ".json"));
       }
     }
     output.save(summary);
-    output.save("ablation", ablation.table("Ablation"));
-    trained
-        .get(main - 1)
-        .model()
-        .madeBy("jbang fig6.java")
-        .save(output.folder().resolve("best.json"));
 
-    List<Repeats> shown = trained.subList(0, main);
     Samples test = data.test().first(DRAWN);
     Map<String, Evaluation> tested = Plots.evaluate(shown, test);
     Evaluation constant = Baseline.CONSTANT.evaluate(data, test);
@@ -111,32 +102,6 @@ final class fig6 implements Runnable {
     output.save("fig6", figure.panelSize(440, 300));
     System.out.println(summary);
     System.out.println(output);
-  }
-
-  // Changes to the paper's networks, then to ours one at a time, ours at 8 rounds to save time.
-  private static List<Trial> ablations() {
-    Recipe paper = Recipe.paperScaled(8);
-    Network best = Networks.bestScaled();
-    Recipe brief = Recipe.bestScaled().epochs(8);
-    Start start = brief.start();
-    Mesh single = Mesh.parse("64" + " c22 a g".repeat(6) + " c38");
-    Mesh first = Mesh.parse("64 a g a g a g c170");
-    return List.of(
-        new Trial("paper-0 with input bias", Networks.scaled(8, 0).with(Feed.SCALED), paper),
-        new Trial("paper-6 with fading skips", Networks.scaled(8, 6), paper.skips(true)),
-        new Trial("best at 8 rounds", best, brief),
-        new Trial("no input bias", best.with(Feed.DIRECT), brief),
-        new Trial("merging layers for couplers", best.with(Networks.scaled(8, 6).mesh()), brief),
-        new Trial("single absorbers", best.with(single), brief),
-        new Trial("absorbers at the inputs only", best.with(first), brief),
-        new Trial("drive 1", best, brief.start(new Start(1, start.bias(), start.phaseSpread()))),
-        new Trial("drive 40", best, brief.start(new Start(40, start.bias(), start.phaseSpread()))),
-        new Trial(
-            "random phases",
-            best,
-            brief.start(new Start(start.drive(), start.bias(), 2 * Math.PI))),
-        new Trial("gains that follow the power", best, brief.gainsFollow(0.8)),
-        new Trial("fading skips", best, brief.skips(true)));
   }
 
   private List<Repeats> train(List<Trial> trials, Dataset data) {

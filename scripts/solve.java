@@ -21,6 +21,7 @@ import eigenlight.io.Csv;
 import eigenlight.io.InputException;
 import eigenlight.io.Keeping;
 import eigenlight.io.Text;
+import eigenlight.report.SettingsFile;
 import eigenlight.train.Model;
 import eigenlight.train.Models;
 import eigenlight.train.Solution;
@@ -46,6 +47,7 @@ import picocli.CommandLine.Parameters;
     name = "solve",
     description = "Estimates the eigenvalues of symmetric matrices with light.")
 final class solve implements Runnable {
+  private static final String SETTINGS = "settings.csv";
   private static final int SHOWN = 5;
   // Matrices held at once, so that memory does not grow with the file.
   private static final int CHUNK = 2048;
@@ -73,6 +75,9 @@ final class solve implements Runnable {
       paramLabel = "FILE",
       description = "Run on the chip that this twin is of.")
   @Nullable Path twinFile;
+
+  @Option(names = "--settings", description = "Also write each matrix's phases to settings.csv.")
+  boolean withSettings;
 
   @Mixin MatrixOptions matrices;
   @Mixin ChipOptions chips;
@@ -112,10 +117,13 @@ final class solve implements Runnable {
     Solver solver =
         model == null
             ? Solver.shipped(phaseNoise, options.seed)
-            : Solver.of(
-                Model.load(model).withPhaseNoise(phaseNoise, options.seed), model.toString());
-    try (MatrixReader reader = open(table)) {
-      Keeping.writeResults(table, out -> solveAll(reader, solver, out));
+            : Solver.of(Model.load(model), model.toString(), phaseNoise, options.seed);
+    try (MatrixReader reader = open(table);
+        SettingsFile file = withSettings ? new SettingsFile() : null) {
+      Keeping.writeResults(table, out -> solveAll(reader, solver, file, out));
+      if (file != null) {
+        file.save(table.resolveSibling(SETTINGS));
+      }
     }
   }
 
@@ -175,13 +183,22 @@ final class solve implements Runnable {
 
   private MatrixReader open(Path table) {
     AtomicFile.checkWritable(table, MatrixOptions.file(source), model, twinFile);
+    if (withSettings) {
+      AtomicFile.checkWritable(table.resolveSibling(SETTINGS), MatrixOptions.file(source));
+    }
     return matrices.open(source);
   }
 
-  private void solveAll(MatrixReader reader, Solver solver, OutputStream out) throws IOException {
+  private void solveAll(
+      MatrixReader reader, Solver solver, @Nullable SettingsFile settings, OutputStream out)
+      throws IOException {
     List<Solver.Job> jobs = new ArrayList<>();
     for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
-      jobs.add(plan(reader, entry, solver::plan));
+      Solver.Job job = plan(reader, entry, solver::plan);
+      jobs.add(job);
+      if (settings != null) {
+        settings.add(job.placement(), job.phases());
+      }
       if (jobs.size() == CHUNK) {
         write(solver.run(jobs), out);
         jobs.clear();

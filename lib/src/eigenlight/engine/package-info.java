@@ -15,6 +15,7 @@
 //SOURCES MixStage.java
 //SOURCES NonlinearStage.java
 //SOURCES PackedMatrix.java
+//SOURCES Perceptron.java
 //SOURCES PhaseFeed.java
 //SOURCES Phases.java
 //SOURCES Pipeline.java

@@ -26,7 +26,7 @@ public final class Networks {
 
   /** Ours, for signed matrices: a Clements mesh that is wide enough, with every phase fed. */
   public static Network wide(int order) {
-    int modes = order <= 2 ? 8 : order == 3 ? 12 : order == 4 ? 20 : 24;
+    int modes = order <= 2 ? 8 : order == 3 ? 16 : 24;
     return Network.of(order, ChipDesign.clements(modes));
   }
 

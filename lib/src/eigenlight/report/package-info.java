@@ -19,6 +19,7 @@
 //SOURCES Png.java
 //SOURCES Rows.java
 //SOURCES Series.java
+//SOURCES SettingsFile.java
 //SOURCES Sheet.java
 //SOURCES SideBySide.java
 //SOURCES Style.java

@@ -218,8 +218,9 @@ public final class Recipe implements Cloneable {
     return with(r -> r.rate = value);
   }
 
-  double rate() {
-    return rate;
+  /** The rate when this share of a run is over. */
+  double rateAt(double time) {
+    return anneals ? rate * (0.5 + 0.5 * Math.cos(Math.PI * time)) : rate;
   }
 
   /** Multiplies the rate for one part. A deep mesh's phases need small steps; 0 holds a part. */
@@ -247,10 +248,6 @@ public final class Recipe implements Cloneable {
   /** Whether the rate falls to zero along a cosine. */
   public Recipe anneals(boolean value) {
     return with(r -> r.anneals = value);
-  }
-
-  boolean anneals() {
-    return anneals;
   }
 
   /** The σ of Gaussian noise on every phase that the network sets, drawn anew for each step. */

@@ -71,11 +71,10 @@ final class Search {
 
   private Task task(Units units, Hardware hardware) {
     Loss loss = recipe.loss();
-    double tail = loss.tail() * Math.pow(units.outputSpread / tolerance, 2);
     return new Task(
         units,
         hardware,
-        new Loss(tail, loss.detectorNoise(), loss.custom()),
+        new Loss(units.tail(loss, tolerance), loss.detectorNoise(), loss.custom()),
         training.size(),
         units.inputs(training.inputs()),
         units.targets(training.targets()));

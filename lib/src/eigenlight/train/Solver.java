@@ -91,15 +91,23 @@ public final class Solver {
             known.computeIfAbsent(
                 order,
                 n -> {
-                  Model model = Models.signed(n).withPhaseNoise(phaseNoise, seed);
+                  Model model = Models.signed(n);
                   String mesh = " (simulated mesh " + model.network().mesh() + ")";
-                  return new Route(Models.signedName(n) + mesh, model, model::predict);
+                  return new Route(
+                      Models.signedName(n) + mesh,
+                      model,
+                      model.withPhaseNoise(phaseNoise, seed)::predict);
                 }));
   }
 
   /** With one model, in simulation. */
   public static Solver of(Model model, String name) {
     return of(model, name, model::predict);
+  }
+
+  /** The same under one draw of phase noise. */
+  public static Solver of(Model model, String name, double phaseNoise, long seed) {
+    return of(model, name, model.withPhaseNoise(phaseNoise, seed)::predict);
   }
 
   /** With one model on other optics, such as a chip. */

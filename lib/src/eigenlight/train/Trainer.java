@@ -82,8 +82,7 @@ final class Trainer {
               + ": the loss is not finite. A deep lossy mesh needs"
               + " gain layers, and any mesh may need a lower rate");
     }
-    double decay = recipe.anneals() ? 0.5 + 0.5 * Math.cos(Math.PI * time) : 1;
-    adam.step(engine.values(), engine.gradient(), recipe.rate() * decay);
+    adam.step(engine.values(), engine.gradient(), recipe.rateAt(time));
   }
 
   private void shuffle() {

@@ -5,6 +5,7 @@ import eigenlight.io.InputException;
 import eigenlight.io.JsonObject;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
+import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -99,6 +100,11 @@ final class Units {
       }
     }
     return scaled;
+  }
+
+  /** A loss's tail in the engine's units, where it was given in those of {@code tolerance}. */
+  double tail(Loss loss, double tolerance) {
+    return loss.tail() * Math.pow(outputSpread / tolerance, 2);
   }
 
   float[] targets(double[] rows) {

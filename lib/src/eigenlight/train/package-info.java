@@ -1,3 +1,4 @@
+//SOURCES ElectronicNetwork.java
 //SOURCES ErrorBar.java
 //SOURCES Model.java
 //SOURCES ModelFile.java
