@@ -15,7 +15,7 @@ import eigenlight.data.Evaluation;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.Absorber;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Network;
 import eigenlight.optics.Networks;
@@ -128,7 +128,9 @@ final class fig4 implements Runnable {
       // A real power needs a laser beside it. This one gives each input the sweep's highest power.
       double highest = sweep.milliwatts(Arrays.stream(sweep.intensities()).max().orElseThrow());
       double laser = Math.max(1e-6, Math.min(1e5, chip.inputs() * highest));
-      chip = chip.with(Key.LASER_MILLIWATTS, laser).with(Key.SATURATION_MILLIWATTS, saturation);
+      chip =
+          chip.with(Budget.Key.LASER_MILLIWATTS, laser)
+              .with(Budget.Key.SATURATION_MILLIWATTS, saturation);
       light = "Its laser has " + Text.brief(laser) + " mW; set laserMilliwatts to yours.";
     }
     chip.save(file);

@@ -30,7 +30,13 @@ public final class Cli {
           }
           throw e;
         });
-    return command.execute(withMatricesAsArguments(args));
+    try {
+      return command.execute(withMatricesAsArguments(args));
+    } catch (OutOfMemoryError e) {
+      return fail(
+          "out of memory; give Java more, as in: jbang run -R=-Xmx8g " + command.getCommandName(),
+          1);
+    }
   }
 
   /** A space in front keeps a matrix such as "-2 1; 1 -2" from being taken for an option. */

@@ -1,6 +1,9 @@
 package eigenlight.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.BufferedInputStream;
@@ -8,6 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -20,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class NpyLines implements Lines {
   private static final int MAX_HEADER = 1 << 16;
-  private static final int MAX_FORTRAN_BYTES = 256 << 20;
+  private static final int MAX_FORTRAN_BYTES = 2_000_000_000;
+  private static final String CUT_SHORT = "the file ends before its array does";
 
   private final InputStream in;
   private final ByteOrder byteOrder;
@@ -30,7 +38,7 @@ final class NpyLines implements Lines {
   private final int width;
   private final long rows;
   private final boolean stack;
-  // In Fortran's order a row is scattered through the file, so all of it is held.
+  // In Fortran's order a row is scattered through the file, so all of it is mapped.
   private final @Nullable ByteBuffer whole;
   private long row;
   private boolean blankIsDue;
@@ -65,8 +73,19 @@ final class NpyLines implements Lines {
     boolean fortran = Pattern.compile("fortran_order.: *True").matcher(header).find();
     check(
         !fortran || items * itemBytes <= MAX_FORTRAN_BYTES,
-        "it is in Fortran's order and above 256 MB; save numpy.ascontiguousarray(a) instead");
-    whole = fortran ? read(in, (int) (items * itemBytes), byteOrder) : null;
+        "it is in Fortran's order and above 2 GB; save numpy.ascontiguousarray(a) instead");
+    whole = fortran ? mapped(in, (int) (items * itemBytes)).order(byteOrder) : null;
+  }
+
+  /**
+   * Goes through a temporary file, as the stream may be a pipe and the array larger than the heap.
+   */
+  private static ByteBuffer mapped(InputStream in, int count) throws IOException {
+    Path file = Files.createTempFile("eigenlight", ".npy");
+    try (FileChannel copy = FileChannel.open(file, READ, WRITE, DELETE_ON_CLOSE)) {
+      check(copy.transferFrom(Channels.newChannel(in), 0, count) == count, CUT_SHORT);
+      return copy.map(FileChannel.MapMode.READ_ONLY, 0, count);
+    }
   }
 
   @Override
@@ -135,7 +154,7 @@ final class NpyLines implements Lines {
 
   private static ByteBuffer read(InputStream in, int count, ByteOrder order) throws IOException {
     byte[] bytes = in.readNBytes(count);
-    check(bytes.length == count, "the file ends before its array does");
+    check(bytes.length == count, CUT_SHORT);
     return ByteBuffer.wrap(bytes).order(order);
   }
 

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.Scripts;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,7 +98,7 @@ class UsersFilesTest {
     assertTrue(summary.contains("heater,v-pi,1.369"), summary);
     assertFalse(summary.contains("p-pi-mw"), summary);
     ChipDesign chip = ChipDesign.load(folder.resolve("chip.json"));
-    assertEquals(3, chip.budget().get(Key.SATURATION_MILLIWATTS), 1e-6);
+    assertEquals(3, chip.budget().get(Budget.Key.SATURATION_MILLIWATTS), 1e-6);
     assertEquals(20, chip.milliwatts(256), 1e-6);
   }
 

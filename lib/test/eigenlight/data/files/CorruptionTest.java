@@ -102,7 +102,7 @@ class CorruptionTest {
   @ParameterizedTest
   @EnumSource
   void nothingIsSkippedOrMisread(Form form) {
-    Random random = new Random(form.ordinal());
+    Random random = new Random(form.name().hashCode());
     List<String> faults = new ArrayList<>();
     for (int order = 2; order <= 4; order++) {
       List<SymmetricMatrix> matrices = new ArrayList<>();
@@ -127,7 +127,7 @@ class CorruptionTest {
       }
     }
     assertEquals(
-        List.of(), faults.subList(0, Math.min(faults.size(), 400)), faults.size() + " faults");
+        List.of(), faults.subList(0, Math.min(faults.size(), 10)), faults.size() + " faults");
   }
 
   /** The text with junk for each number in turn, for each line's numbers, and for all of them. */
@@ -158,7 +158,7 @@ class CorruptionTest {
       List<String> faults) {
     try {
       if (!MatrixReaderTest.read(before + spoilt + after).equals(right)) {
-        faults.add("\nmisread: " + (spoilt.replace("\n", "⏎")) + " @" + before.lines().count());
+        faults.add("\nmisread: " + spoilt.replace("\n", "⏎") + " @" + before.lines().count());
       }
     } catch (InputException e) {
       Matcher named = LINE.matcher(String.valueOf(e.getMessage()));

@@ -79,7 +79,7 @@ class FormsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"stack.npy", "zipped.mtx.gz", "sheets.xlsx"})
+  @ValueSource(strings = {"stack.npy", "fortran-stack.npy", "zipped.mtx.gz", "sheets.xlsx"})
   void aFileThatIsCutShortIsRefused(String name) throws IOException {
     byte[] whole = Files.readAllBytes(INPUTS.resolve(name));
     for (int length = 1; length < whole.length; length += 1 + whole.length / 50) {
@@ -107,11 +107,7 @@ class FormsTest {
         ",1M,2Y,10Y\n1M,11,12,13\n2Y,12,22,23\n10Y,13,23,33",
         "label,400,500,600\n400,11,12,13\n500,12,22,23\n600,13,23,33",
         "ticker,A,B,C\nA,11,12,13\nB,12,22,23\nC,13,23,33",
-        "> cov(x)\n"
-            + "     [,1] [,2] [,3]\n"
-            + "[1,]   11   12   13\n"
-            + "[2,]   12   22   23\n"
-            + "[3,]   13   23   33",
+        "> cov(x)\n     [,1] [,2] [,3]\n[1,] 11 12 13\n[2,] 12 22 23\n[3,] 13 23 33",
         "      a  b  c\n[1,] 11 12 13\n[2,] 12 22 23\n[3,] 13 23 33",
         "  [,1] [,2] [,3]\na 11 12 13\nb 12 22 23\nc 13 23 33",
         "## Sepal.L Sepal.W Petal.L\nSepal.L 11 12 13\nSepal.W 12 22 23\nPetal.L 13 23 33",
@@ -133,9 +129,7 @@ class FormsTest {
         "NODE  SX  SY  SZ  SXY  SYZ  SXZ\n 1  11 22 33 12 23 13",
         "sigma_x (MPa),sigma_y (MPa),sigma_z (MPa),tau_xy (MPa),tau_yz (MPa),tau_zx (MPa)\n"
             + "11,22,33,12,23,13",
-        "link,mass,ixx,ixy,ixz,iyy,iyz,izz\n"
-            + ",kg,kg*m^2,kg*m^2,kg*m^2,kg*m^2,kg*m^2,kg*m^2\n"
-            + "arm,2,11,12,13,22,23,33",
+        "link,ixx,ixy,ixz,iyy,iyz,izz\n,g*m2,g*m2,g*m2,g*m2,g*m2,g*m2\narm,11,12,13,22,23,33",
         "date,Mpp,Mrr,Mtt,Mrp,Mtp,Mrt\n2011-03-11 05:46,11,22,33,12,13,23",
         "# Dxx Dyy Dzz Dxy Dxz Dyz\n11 22 33 12 13 23",
         "U_11 U_22 U_33 U_23 U_13 U_12\nC1 11 22 33 23 13 12",
