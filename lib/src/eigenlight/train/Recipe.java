@@ -30,7 +30,7 @@ public final class Recipe implements Cloneable {
   private static final int MAX_RESTARTS = 10_000;
   private static final double HELD_OUT = 0.15;
 
-  // Written only on a fresh copy, in with(). The defaults are the paper recipe.
+  // Written only on a fresh copy, in with().
   private int epochs = 10_000;
   // If positive, it holds in place of the epochs.
   private int steps;
@@ -54,14 +54,23 @@ public final class Recipe implements Cloneable {
 
   private Recipe() {}
 
-  /** Adam on the full batch for 10,000 epochs, from one start. */
+  /**
+   * Adam on the full batch for 10,000 epochs, from one start and with no noise, as in the paper.
+   *
+   * <p>The paper gives no rate or start. Ours were chosen on validation data: with large steps in
+   * the phases, the models lose far less accuracy to phase noise. See docs/figures.md.
+   */
   public static Recipe paper() {
-    return new Recipe();
+    return new Recipe()
+        .rate(0.02)
+        .rateFactor(Part.PHASES, 3)
+        .beta2(0.9)
+        .start(new Start(5, 1, 2 * Math.PI));
   }
 
   /** The paper's recipe for its all-optical networks: small batches and a few rounds. */
   public static Recipe paperScaled(int order) {
-    Recipe scaled = paper().anneals(true).start(new Start(1, 1, 2 * Math.PI));
+    Recipe scaled = new Recipe().anneals(true).start(new Start(1, 1, 2 * Math.PI));
     return order > 4 ? scaled.batchSize(32).epochs(25) : scaled.batchSize(16).epochs(15);
   }
 
@@ -70,7 +79,7 @@ public final class Recipe implements Cloneable {
    * what the network leaves open with the most that the chip can do: see {@link #adapt}.
    */
   public static Recipe best() {
-    return paper()
+    return new Recipe()
         .batchSize(128)
         .steps(100_000)
         .beta2(0.99)

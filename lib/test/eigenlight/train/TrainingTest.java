@@ -40,6 +40,8 @@ class TrainingTest {
   void thePaperRecipeReachesThePapersAccuracy(long seed) {
     Model model = Recipe.paper().seed(seed).train(Networks.paperChip(2), DATA);
     assertTrue(model.evaluate(DATA.test()).accuracy() >= 0.936, model::toString);
+    // The paper says that 0.01 rad of phase noise does its model little harm.
+    assertTrue(model.accuracyUnderNoise(DATA.test(), 0.01, 20, 1).mean() >= 0.9, model::toString);
   }
 
   @Test
