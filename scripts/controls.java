@@ -82,7 +82,7 @@ final class controls implements Runnable {
     }
     output.save(summary);
     output.save("controls", table.table("Controls"));
-    output.save("controls", Figure.of(3, panels).panelSize(300, 330));
+    output.save("controls", Figure.of(3, panels));
     System.out.println(table.table("Test scores, with one part changed at a time").printAll());
     System.out.println(output);
   }

@@ -69,7 +69,7 @@ final class fig1 implements Runnable {
     Figure figure =
         Figure.of(
             large ? 1 : 2, LightPlots.drawing(model, given), LightPlots.power(Map.of("", light)));
-    output.save("fig1", large ? figure.panelSize(1100, 460) : figure.panelSize(520, 340));
+    output.save("fig1", large ? figure.panelSize(1100, 460) : figure.panelSize(400, 300));
     System.out.println(model.solve(given));
     System.out.println(summary);
     System.out.println(output);

@@ -66,7 +66,12 @@ final class fig6 implements Runnable {
       double centred = baseline.evaluate(data, data.test(), Form.CENTRED).rmse();
       summary.add(8, Names.of(baseline) + "-centred", "rmse", centred);
     }
-    List<Repeats> shown = Plots.byParameters(trained);
+    List<Repeats> shown = new ArrayList<>(Plots.byParameters(trained));
+    for (int ours = shown.size() - 2; ours < shown.size(); ours++) {
+      Repeats repeats = trained.get(ours);
+      String name = repeats.name() + ": " + repeats.model().network().mesh().phases() + " phases";
+      shown.set(ours, new Repeats(name, repeats.trainings()));
+    }
     Map<String, Light> lights = new LinkedHashMap<>();
     for (Repeats repeats : trained) {
       String name = repeats.name();
@@ -88,18 +93,19 @@ final class fig6 implements Runnable {
     Samples test = data.test().first(DRAWN);
     Map<String, Evaluation> tested = Plots.evaluate(shown, test);
     Evaluation constant = Baseline.CONSTANT.evaluate(data, test);
-    double top = 1.3 * constant.loss();
     Figure figure =
         Figure.of(
             3,
-            Plots.meanLosses("Training loss", shown, data, data.training().first(DRAWN))
-                .yRange(0, top),
-            Plots.meanLosses("Test loss", shown, data, test).yRange(0, top),
+            Plots.meanLosses("Training loss", shown, data, data.training().first(DRAWN)).logY(),
+            Plots.meanLosses("Test loss", shown, data, test).logY(),
             Plots.correlation("True against predicted", tested),
             LightPlots.rank(lights).legend(Corner.OUTSIDE),
             LightPlots.power(lights).legend(Corner.OUTSIDE),
             Plots.centredCorrelation("With the mean spectrum taken off", tested, constant));
-    output.save("fig6", figure.panelSize(440, 300));
+    output.save(
+        "fig6",
+        figure.note(
+            "A to C and F use " + test.size() + " matrices of each set, and D and E use 256."));
     System.out.println(summary);
     System.out.println(output);
   }

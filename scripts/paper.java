@@ -1,5 +1,6 @@
 //SOURCES ../lib/Fast.java
 //SOURCES fig1.java fig2.java fig3.java fig4.java fig5.java fig6.java table1.java tolerance.java
+//SOURCES controls.java
 //FILES paper.html=paper.html
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -51,7 +52,7 @@ final class paper implements Runnable {
               new fig1(),
               "Figure 1",
               """
-              Our shipped 2×2 model on the paper's chip, solving one matrix. (A) The network, with
+              Our shipped 2×2 model on the paper's chip, solving one matrix. (A) The mesh between its electronics, with
               each waveguide shaded by its intensity. (B) The light that is left after each layer.
               <i>Computed on an ideal chip.</i>\
               """),
@@ -110,8 +111,9 @@ final class paper implements Runnable {
               new fig6(),
               "Figure 6",
               """
-              8×8 matrices with normal elements, on our reading of the paper's networks and on a
-              coupler network of ours. (A) Training loss and (B) test loss, with the baselines in
+              8×8 matrices with normal elements, on our reading of the paper's networks and on two
+              of ours: best is all-optical, and phase-fed has electronics that set every phase from
+              the matrix. (A) Training loss and (B) test loss, with the baselines in
               grey. (C) True against predicted eigenvalues. (D) The light's effective rank and
               (E) its power against depth. (F) Panel C less the mean spectrum, which even a constant
               predicts. <i>Computed on ideal meshes with noiseless gain.</i>\
@@ -124,6 +126,15 @@ final class paper implements Runnable {
               accuracy against the sizes of two flaws, with no correction. The curves give the share
               of chips that reach an accuracy, after each stage of correction. Yield is the share
               within a point of the ideal accuracy. <i>Simulated.</i>\
+              """),
+          new Section(
+              new controls(),
+              "Controls",
+              """
+              Test RMSE with one part of a model removed or left untrained at a time; the paper has
+              no such figure. The electronic network has no light, and does no more multiplications
+              than the model's own electronics. The exact steps are the reordering, shift and scale
+              of a matrix before it enters the chip. <i>Computed on ideal chips.</i>\
               """));
 
   @Mixin ExperimentOptions options;

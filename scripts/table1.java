@@ -89,7 +89,7 @@ final class table1 implements Runnable {
     }
     output.save(summary);
     output.save("table1", table.table("Table 1"));
-    output.save("table1", Figure.of(3, panels).panelSize(400, 340));
+    output.save("table1", Figure.of(3, panels));
     System.out.println(table.table("Table 1: test accuracy").printAll());
     System.out.println(
         "A simulated chip has each heater's offset and Ppi calibrated, and nothing else.");
