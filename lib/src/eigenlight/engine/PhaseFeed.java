@@ -38,7 +38,7 @@ final class PhaseFeed implements Stage {
 
   private final Shifters shifters;
   private final AffineStage affine;
-  private final float firstStep;
+  private final Phases.Dac dac;
   private final int sources;
   private final float[] laser;
   private final float[][] out;
@@ -55,7 +55,7 @@ final class PhaseFeed implements Stage {
             Part.PHASES.start(network),
             shifters.count,
             shifters.phases);
-    firstStep = Phases.firstStep(work.chip);
+    dac = Phases.Dac.of(work.chip);
     sources = work.chip.sources();
     out = work.tile(2 * sources);
     laser = Tiles.block(sources * CHANNEL);
@@ -82,7 +82,7 @@ final class PhaseFeed implements Stage {
   public float[][] forward(float[][] tile, int blocks) {
     float[][] phases = affine.forward(tile, blocks);
     for (int b = 0; b < blocks; b++) {
-      Phases.quantise(phases[b], shifters.count * ROW, firstStep);
+      Phases.quantise(phases[b], shifters.count * ROW, dac);
       if (noise > 0) {
         addNoise(phases[b]);
       }

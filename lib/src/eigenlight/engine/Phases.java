@@ -4,7 +4,6 @@ import static eigenlight.engine.Lanes.all;
 import static eigenlight.engine.Tiles.load;
 import static eigenlight.engine.Tiles.store;
 
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.ChipDesign;
 import jdk.incubator.vector.FloatVector;
 
@@ -19,23 +18,45 @@ final class Phases {
 
   private Phases() {}
 
-  /** The phase that a DAC's first step makes, or 0 if it is exact. Step k makes k² times that. */
-  static float firstStep(ChipDesign chip) {
-    if (!chip.budget().has(Key.DAC_BITS)) {
-      return 0;
+  /**
+   * A heater's DAC. Code k gives k² times the phase {@code first}, which is 0 for an exact DAC.
+   *
+   * @param halfGap half of the phases below 2π that the last code falls short of
+   */
+  record Dac(float first, float lastCode, float halfGap) {
+    static Dac of(ChipDesign chip) {
+      return new Dac(
+          (float) (Math.PI * Math.pow(chip.dacVolts() / chip.piVolts(), 2)),
+          (float) Math.rint(chip.maxVolts() / chip.dacVolts()),
+          (float) Math.max(0, Math.PI - chip.maxRadians() / 2));
     }
-    double volts = chip.maxVolts() / (Math.pow(2, chip.budget().get(Key.DAC_BITS)) - 1);
-    return (float) (Math.PI * Math.pow(volts / chip.piVolts(), 2));
   }
 
-  /** Wraps each phase to 0..2π and moves it to that of the DAC's nearest voltage. */
-  static void quantise(float[] phases, int floats, float firstStep) {
-    for (int i = 0; firstStep > 0 && i < floats; i += Lanes.COUNT) {
+  /**
+   * Wraps each phase to 0..2π and moves it to that of the DAC's nearest voltage. One beyond the
+   * heater's reach goes to the nearer end of its range.
+   */
+  static void quantise(float[] phases, int floats, Dac dac) {
+    if (dac.first() > 0) {
+      wrap(phases, floats, dac.halfGap() * PER_TURN - 0.5f);
+      snap(phases, floats, dac.first(), dac.lastCode());
+    }
+  }
+
+  private static void wrap(float[] phases, int floats, float offsetTurns) {
+    for (int i = 0; i < floats; i += Lanes.COUNT) {
       FloatVector phase = load(phases, i);
-      FloatVector turns = phase.fma(all(PER_TURN), all(-0.5f)).add(all(ROUNDER)).sub(all(ROUNDER));
-      FloatVector rest = turns.fma(all(-TURN_LOW), turns.fma(all(-TURN_HIGH), phase)).abs();
-      FloatVector step = rest.mul(all(1 / firstStep)).sqrt().add(all(ROUNDER)).sub(all(ROUNDER));
-      store(phases, i, step.mul(step).mul(all(firstStep)));
+      FloatVector turns =
+          phase.fma(all(PER_TURN), all(offsetTurns)).add(all(ROUNDER)).sub(all(ROUNDER));
+      store(phases, i, turns.fma(all(-TURN_LOW), turns.fma(all(-TURN_HIGH), phase)).max(all(0)));
+    }
+  }
+
+  private static void snap(float[] phases, int floats, float first, float lastCode) {
+    for (int i = 0; i < floats; i += Lanes.COUNT) {
+      FloatVector exact = load(phases, i).mul(all(1 / first)).sqrt().min(all(lastCode));
+      FloatVector code = exact.add(all(ROUNDER)).sub(all(ROUNDER));
+      store(phases, i, code.mul(code).mul(all(first)));
     }
   }
 

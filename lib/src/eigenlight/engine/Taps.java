@@ -22,7 +22,7 @@ final class Taps {
   private final int heaters;
   private final int padded;
   private final int shifted;
-  private final float firstStep;
+  private final Phases.Dac dac;
   // Each arm's tap. Those behind shared heaters come first: side by side, and heater by heater.
   private final int[] tapOf;
   private final float[] armRe;
@@ -38,7 +38,7 @@ final class Taps {
     this.firstHeater = firstHeater;
     heaters = chip.heaters() - firstHeater;
     padded = Lanes.roundUp(heaters, Lanes.COUNT);
-    firstStep = Phases.firstStep(chip);
+    dac = Phases.Dac.of(chip);
     int sides = 0;
     for (Section section : chip.sections()) {
       sides = Math.max(sides, section.armsPerChannel());
@@ -104,7 +104,7 @@ final class Taps {
   /** Takes the phases from parameters that start with that of heater {@code firstInValues}. */
   void update(float[] values, int firstInValues) {
     Tiles.write(values, firstHeater - firstInValues, phases, 0, heaters);
-    Phases.quantise(phases, padded, firstStep);
+    Phases.quantise(phases, padded, dac);
     addNoise();
     Phases.exponentiate(phases, padded, cos, sin);
     for (int start = 0; start < shifted; start += padded) {

@@ -6,6 +6,7 @@ import eigenlight.io.Text;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -33,10 +34,21 @@ public record Budget(Map<Key, Double> given) {
     BANDWIDTH_HERTZ("bandwidthHertz", 1e6, 1, 1e12),
     /** The thermal noise of a detector's amplifier, as a current at its input. */
     NOISE_CURRENT("noisePicoampsPerRootHertz", 5, 0, 1e6),
-    /** A heater's DAC has 2^bits equal steps from 0 V to the chip's rating. */
+    /** A heater's DAC has 2^bits evenly spaced voltages, from 0 V to the chip's rating. */
     DAC_BITS("dacBits", Double.NaN, 2, 24),
     /** A heater's thermal time constant. */
-    HEATER_MICROSECONDS("heaterMicroseconds", 10, 1e-6, 1e7);
+    HEATER_MICROSECONDS("heaterMicroseconds", 10, 1e-6, 1e7),
+    /** The waveguide through one column of shifters and the couplers after it. */
+    SECTION_MICROMETRES("sectionMicrometres", 300, 1, 1e6),
+    /** The laser's light over the electrical power that it draws. */
+    LASER_EFFICIENCY("laserEfficiency", 0.1, 1e-6, 1),
+    /** What a heater's DAC and driver draw, besides the heater's own power. */
+    DRIVER_MILLIWATTS("driverMilliwatts", 1, 0, 1e6),
+    /** What a detector's amplifier and converter draw. */
+    RECEIVER_MILLIWATTS("receiverMilliwatts", 10, 0, 1e6),
+    /** One multiplication and addition in the maps into the chip and out of it. */
+    MULTIPLY_PICOJOULES("multiplyPicojoules", 4.6, 0, 1e9),
+    MULTIPLY_NANOSECONDS("multiplyNanoseconds", 1, 0, 1e9);
 
     private final String key;
     private final double usual;
@@ -77,6 +89,13 @@ public record Budget(Map<Key, Double> given) {
     Map<Key, Double> more = new LinkedHashMap<>(given);
     more.put(key, value);
     return new Budget(more);
+  }
+
+  /** The same budget with these figures back at their defaults. */
+  public Budget without(Key... keys) {
+    Map<Key, Double> fewer = new LinkedHashMap<>(given);
+    fewer.keySet().removeAll(List.of(keys));
+    return new Budget(fewer);
   }
 
   public boolean has(Key key) {

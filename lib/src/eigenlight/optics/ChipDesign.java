@@ -257,6 +257,16 @@ public final class ChipDesign {
     return heater.maxVolts();
   }
 
+  /** The phase that a heater adds at the chip's rating. A model may ask for any up to 2π. */
+  public double maxRadians() {
+    return Math.PI * Math.pow(maxVolts() / piVolts(), 2);
+  }
+
+  /** The step between a DAC's voltages, or 0 if they are exact. */
+  public double dacVolts() {
+    return budget.has(Key.DAC_BITS) ? maxVolts() / (Math.pow(2, budget.get(Key.DAC_BITS)) - 1) : 0;
+  }
+
   public Budget budget() {
     return budget;
   }

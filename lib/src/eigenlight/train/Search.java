@@ -2,6 +2,8 @@ package eigenlight.train;
 
 import eigenlight.data.Examples;
 import eigenlight.io.InputException;
+import eigenlight.optics.Budget;
+import eigenlight.optics.Budget.Key;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
@@ -61,6 +63,14 @@ final class Search {
     InputException.require(
         network.features() == training.features() && network.outputs() == training.outputs(),
         "a " + network + " cannot learn " + training);
+    // Training would raise the inputs' fields until no noise was left, whatever the laser gives.
+    Budget budget = network.chip().budget();
+    InputException.require(
+        network.feed().setsPhases()
+            || !(budget.has(Key.LASER_MILLIWATTS) || budget.has(Key.DAC_BITS)),
+        "a feed of fields trains its own input power and sets the modulators exactly, so it cannot"
+            + " keep to the chip's 'laserMilliwatts' or 'dacBits'; use the feed 'phases' or"
+            + " 'modulators', or leave those keys out");
     Task task = task(Units.of(network, training, tolerance), Hardware.IDEAL);
     return run(task, random -> recipe.start().draw(network, task, recipe.skips(), random));
   }
