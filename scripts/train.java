@@ -25,6 +25,7 @@ import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
 import eigenlight.optics.Networks;
 import eigenlight.report.Figure;
+import eigenlight.report.LinkBudget;
 import eigenlight.report.Output;
 import eigenlight.report.Plots;
 import eigenlight.report.Summary;
@@ -136,7 +137,8 @@ final class train implements Runnable {
   @Override
   public void run() {
     Path file = MatrixOptions.file(source);
-    Output output = new Output(options.folder(), file, chipFile).expecting("summary", "train");
+    Output output =
+        new Output(options.folder(), file, chipFile).expecting("summary", "detectors", "train");
     Path target = save != null ? save : output.folder().resolve("model.json");
     Keeping claim = Keeping.claim(target, file, chipFile);
     Dataset data = data();
@@ -158,7 +160,9 @@ final class train implements Runnable {
     }
     Summary summary = summary(model, tested, baselines);
     String verdict = source == null ? "" : againstShipped(model, data, summary);
-    output.save(summary);
+    LinkBudget budget = LinkBudget.of(model, data.test());
+    output.save(budget.addTo(summary, "model"));
+    output.save("detectors", budget.detectors());
     Dataset drawn = data.first(PROBED);
     output.save(
         "train",
@@ -167,7 +171,7 @@ final class train implements Runnable {
             Plots.loss(training, drawn),
             Plots.correlation(model, drawn.test()),
             Plots.noise(model, drawn.test())));
-    System.out.println(summary);
+    System.out.println(summary + "\n" + budget);
     for (Map.Entry<String, Evaluation> baseline : baselines.entrySet()) {
       if (tested.rmse() > 0.98 * baseline.getValue().rmse()) {
         System.out.println(

@@ -66,6 +66,18 @@ public final class Evaluation {
     return tolerance * Math.sqrt(sum / predicted.length);
   }
 
+  /** The same with each deviation over its matrix's largest element. A zero matrix adds none. */
+  public double relativeError() {
+    double sum = 0;
+    for (int sample = 0; sample < samples.size(); sample++) {
+      double largest = samples.get(sample).largestElement();
+      for (int index = 0; largest > 0 && index < samples.order(); index++) {
+        sum += Math.pow(deviation(sample, index) / largest, 2);
+      }
+    }
+    return Math.sqrt(sum / predicted.length);
+  }
+
   /** Eq. 2, averaged over the matrices. */
   public double loss() {
     return samples.order() * Math.pow(rmse(), 2);

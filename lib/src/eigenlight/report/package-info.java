@@ -8,7 +8,9 @@
 //SOURCES Legend.java
 //SOURCES Lettering.java
 //SOURCES LightPlots.java
+//SOURCES LinkBudget.java
 //SOURCES MeshDrawing.java
+//SOURCES Netlist.java
 //SOURCES Output.java
 //SOURCES Page.java
 //SOURCES Panel.java
