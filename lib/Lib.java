@@ -35,6 +35,7 @@
 //SOURCES src/eigenlight/engine/package-info.java
 //SOURCES src/eigenlight/train/package-info.java
 //SOURCES src/eigenlight/chip/package-info.java
+//SOURCES src/eigenlight/chip/fit/package-info.java
 //SOURCES src/eigenlight/chip/sweeps/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
 //SOURCES src/eigenlight/instruments/link/package-info.java

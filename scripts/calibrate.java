@@ -1,7 +1,6 @@
 //SOURCES ../lib/Lib.java
 
 import eigenlight.chip.Calibration;
-import eigenlight.chip.Chip;
 import eigenlight.chip.ReadingLog;
 import eigenlight.chip.Survey;
 import eigenlight.chip.Twin;
@@ -11,17 +10,17 @@ import eigenlight.cli.ProgressBar;
 import eigenlight.cli.RunOptions;
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import eigenlight.report.Figure;
 import eigenlight.report.Output;
 import eigenlight.report.Plot;
 import eigenlight.report.Plot.Corner;
 import eigenlight.report.Plot.Mark;
-import eigenlight.report.Style;
 import eigenlight.report.Summary;
 import java.awt.Color;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +30,21 @@ import picocli.CommandLine.Option;
 
 @Command(name = "calibrate", description = "Fits a twin of a chip from its readings alone.")
 final class calibrate implements Runnable {
-  @Option(names = "--readings", paramLabel = "N", description = "Readings in all, checks included.")
-  int readings = Calibration.DEFAULT_READINGS;
+  private static final int MAX_POINTS = 2000;
+
+  @Option(
+      names = "--readings",
+      paramLabel = "N",
+      description = "Readings in all, checks included (default: by the chip's size).")
+  @Nullable Integer readings;
 
   @Option(names = "--save", paramLabel = "FILE", description = "The twin (default DIR/twin.json).")
   @Nullable Path save;
 
-  @Option(names = "--from-log", paramLabel = "FILE", description = "Refit a log; uses no chip.")
+  @Option(
+      names = "--from-log",
+      paramLabel = "FILE",
+      description = "Fit a log, or your own CSV of readings; uses no chip.")
   @Nullable Path fromLog;
 
   @Mixin ChipOptions chips;
@@ -49,24 +56,28 @@ final class calibrate implements Runnable {
 
   @Override
   public void run() {
-    Calibration.checkBudget(readings);
     InputException.require(
-        fromLog == null || !chips.isChosen(),
-        "--from-log uses no chip, so leave out the chip's options");
-    Output output = new Output(options.folder());
-    Path twinFile = save == null ? output.folder().resolve("twin.json") : save;
-    AtomicFile.checkWritable(twinFile, fromLog);
+        fromLog == null || (!chips.isChosen() && readings == null),
+        "--from-log uses no chip, so leave out --readings and the chip's options, but for --chip");
+    ChipDesign design = chips.design();
+    int count = readings == null ? Calibration.defaultReadings(design) : readings;
+    Calibration.checkBudget(design, count);
+    Output output = new Output(options.folder(), fromLog, chips.chipFile()).expecting("calibrate");
+    Path twinFile = save == null ? output.file("twin.json") : save;
+    AtomicFile.checkWritable(twinFile, fromLog, chips.chipFile());
 
     if (fromLog != null) {
-      fit(ReadingLog.load(fromLog), twinFile, output);
+      boolean named = chips.chipFile() != null;
+      fit(named ? ReadingLog.load(fromLog, design) : ReadingLog.load(fromLog), twinFile, output);
       return;
     }
-    String settings = "calibration with " + readings + " readings, seed " + options.seed;
+    String settings = "calibration with " + count + " readings, seed " + options.seed;
     // The log stays unfinished through the fit, so that a run killed then repeats no reading.
     try (ReadingLog log = chips.open(output.folder(), settings)) {
+      AtomicFile.checkWritable(twinFile, log.file());
       Survey survey;
       try (ProgressBar bar = new ProgressBar("Reading")) {
-        survey = Calibration.survey(log, readings, options.seed, bar);
+        survey = Calibration.survey(log, count, options.seed, bar);
       }
       log.releaseChip();
       System.out.println(survey + " are in " + log.file());
@@ -83,6 +94,7 @@ final class calibrate implements Runnable {
         new Summary()
             .add(0, "twin", "readings", survey.readings().size())
             .add(0, "twin", "held-out-error", calibration.error())
+            .add(0, "twin", "held-out-power-error", calibration.powerError())
             .add(0, "constant", "held-out-error", calibration.constantError())
             .add(0, "reference", "change", calibration.referenceChange()));
     Plot heldOut = heldOut(survey, calibration.checks());
@@ -92,7 +104,7 @@ final class calibrate implements Runnable {
 
     Twin twin = calibration.twin();
     twin.save(twinFile);
-    output.save("calibrate", Figure.of(3, heldOut, responses(twin), piVolts(twin)));
+    output.save("calibrate", Figure.of(3, heldOut, responses(twin), piSettings(twin)));
     System.out.println(calibration);
     System.out.println("The twin is in " + twinFile + ". " + output);
   }
@@ -100,48 +112,59 @@ final class calibrate implements Runnable {
   private static Plot heldOut(Survey survey, List<Calibration.Check> checks) {
     String title =
         "Held-out readings" + (survey.chipName().contains("simulated") ? " (simulated chip)" : "");
-    Plot plot =
-        new Plot(title, "measured power (µW)", "predicted power (µW)").legend(Corner.TOP_LEFT);
-    for (int port : checks.stream().map(Calibration.Check::port).distinct().toList()) {
-      List<Calibration.Check> own = checks.stream().filter(check -> check.port() == port).toList();
-      plot.points(
-          "port " + port,
-          own.stream().mapToDouble(check -> 1e6 * check.measuredWatts()).toArray(),
-          own.stream().mapToDouble(check -> 1e6 * check.predictedWatts()).toArray());
-    }
-    DoubleSummaryStatistics lit =
-        checks.stream()
-            .mapToDouble(c -> 1e6 * c.measuredWatts())
-            .filter(p -> p > 0)
-            .summaryStatistics();
-    double[] ends = {lit.getMin(), lit.getMax()};
-    return plot.add("exact", Mark.DASHED, Color.BLACK, ends, ends).logX().logY();
+    int stride = 1 + checks.size() / MAX_POINTS;
+    List<Calibration.Check> shown =
+        IntStream.range(0, checks.size())
+            .filter(i -> i / 64 % stride == 0)
+            .mapToObj(checks::get)
+            .toList();
+    // A log's powers may be in any linear unit, so they are shown against their mean.
+    double mean = checks.stream().mapToDouble(Calibration.Check::measuredWatts).average().orElse(1);
+    double[] measured = shown.stream().mapToDouble(c -> c.measuredWatts() / mean).toArray();
+    double[] predicted = shown.stream().mapToDouble(c -> c.predictedWatts() / mean).toArray();
+    double[] ends = {0, Arrays.stream(measured).max().orElse(1)};
+    return new Plot(title, "measured power / mean", "predicted power / mean")
+        .points("all ports", measured, predicted)
+        .add("exact", Mark.DASHED, Color.BLACK, ends, ends)
+        .legend(Corner.TOP_LEFT);
   }
 
   private static Plot responses(Twin twin) {
-    Plot plot = new Plot("Each heater's fitted response", "voltage (V)", "added phase (π rad)");
-    double[] volts =
-        IntStream.rangeClosed(0, 30)
-            .mapToDouble(i -> twin.maxVolts() * Math.pow(i / 30.0, 0.9))
-            .toArray();
-    for (int heater : IntStream.range(0, Chip.HEATERS).toArray()) {
-      double[] phases = Arrays.stream(volts).map(v -> twin.phase(heater, v) / Math.PI).toArray();
-      boolean dead = twin.deadHeaters().contains(heater);
-      String name = "heater " + heater + (dead ? " (dead)" : "");
-      plot.add(name, dead ? Mark.SOLID : Mark.DOTTED, Style.colour(dead ? 3 : 2), volts, phases);
+    Plot plot =
+        new Plot(
+            "Fitted heater response",
+            "setting (" + twin.control().unit() + ")",
+            "added phase (π rad)");
+    double[] settings =
+        IntStream.rangeClosed(0, 30).mapToDouble(i -> twin.maxSetting() * i / 30).toArray();
+    List<Integer> byReach =
+        IntStream.range(0, twin.design().heaters())
+            .filter(twin::isSeen)
+            .boxed()
+            .sorted(Comparator.comparingDouble(twin::reach))
+            .toList();
+    String[] ranks = {"weakest", "median", "strongest"};
+    for (int rank = 0; rank < ranks.length && !byReach.isEmpty(); rank++) {
+      int heater = byReach.get(rank * (byReach.size() - 1) / 2);
+      double[] phases = Arrays.stream(settings).map(s -> twin.phase(heater, s) / Math.PI).toArray();
+      plot.line(ranks[rank] + ": heater " + heater, settings, phases);
     }
-    return plot.legend(Corner.TOP_LEFT);
+    return plot.level("a full turn", Mark.DASHED, 2).legend(Corner.TOP_LEFT);
   }
 
-  private static Plot piVolts(Twin twin) {
-    return new Plot("Each heater's Vπ", "heater", "Vπ (V)")
-        .add(
+  private static Plot piSettings(Twin twin) {
+    int[] known =
+        IntStream.range(0, twin.design().heaters())
+            .filter(heater -> !Double.isNaN(twin.piSetting(heater)))
+            .toArray();
+    return new Plot(
+            "Each heater's setting for π",
+            "heater",
+            "setting for π (" + twin.control().unit() + ")")
+        .points(
             "fitted",
-            Mark.POINTS,
-            Style.colour(2),
-            IntStream.range(0, Chip.HEATERS).asDoubleStream().toArray(),
-            IntStream.range(0, Chip.HEATERS).mapToDouble(twin::piVolts).toArray())
-        .xRange(0, 55)
-        .level("paper", Mark.DASHED, Summary.published(0, "heater", "v-pi"));
+            Arrays.stream(known).asDoubleStream().toArray(),
+            Arrays.stream(known).mapToDouble(twin::piSetting).toArray())
+        .level("chip file", Mark.DASHED, twin.control().forPi(twin.design()));
   }
 }

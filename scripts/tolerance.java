@@ -108,7 +108,7 @@ final class tolerance implements Runnable {
     InputException.require(
         chipCount >= 1 && chipCount <= MAX_CHIPS, "--chips must be from 1 to " + MAX_CHIPS);
     InputException.require(!orders.isEmpty(), "--order needs 2, 3 or 4");
-    Calibration.checkBudget(calibrationReadings);
+    Calibration.checkBudget(chips.design(), calibrationReadings);
     Tuning tuning = Tuning.by(Tuning.Method.TWIN).readings(tuningReadings).seed(options.seed);
     List<List<Flaw>> mapped = pairs.stream().map(tolerance::parsePair).toList();
     VirtualChip first = chips.chip();

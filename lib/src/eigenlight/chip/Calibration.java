@@ -1,21 +1,25 @@
 package eigenlight.chip;
 
-import static eigenlight.chip.Chip.HEATERS;
-import static eigenlight.chip.Chip.PORTS;
-
+import eigenlight.chip.fit.BlindFit;
+import eigenlight.chip.fit.Device;
+import eigenlight.chip.fit.Floorplan;
+import eigenlight.chip.fit.HiddenPhases;
+import eigenlight.chip.fit.Noise;
+import eigenlight.chip.fit.Observation;
+import eigenlight.chip.fit.Observations;
+import eigenlight.chip.fit.Refinement;
+import eigenlight.chip.fit.Residuals;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.TreeSet;
-import java.util.function.IntPredicate;
-import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import java.util.stream.IntStream;
 
 /**
  * A twin fitted to readings of an unknown chip, with the checks on it.
@@ -23,18 +27,22 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
  * <p>{@code Calibration.of(chip).twin()}
  */
 public final class Calibration {
+  /** For the paper's chip. For any design, see {@link #defaultReadings}. */
   public static final int DEFAULT_READINGS = 200;
-  public static final int MIN_READINGS = 80;
-  private static final int MAX_READINGS = 20_000;
 
-  /** A full turn and a margin for weak heaters. More would only wear them. */
-  private static final double ENOUGH_VOLTS = 3.3;
+  static final int MAX_READINGS = 200_000;
+
+  /** Of heaters times readings. A fit then needs about 1 GB. */
+  private static final long MAX_SETTINGS = 20_000_000;
+
+  /** In units of π: a full turn on a heater that is a third weaker than guessed. */
+  private static final double ENOUGH_DRIVE = 3;
 
   private static final int REFERENCE_EVERY = 50;
   private static final int HOLD_OUT_EVERY = 8;
 
-  /** A twin with a held-out error above this is refused. A constant scores about 0.45. */
-  private static final double POOR = 0.08;
+  /** The held-out error that any twin may have. A constant scores 0.45 or more. */
+  private static final double ALWAYS_ALLOWED = 0.08;
 
   private static final double NOTABLE_CHANGE = 0.03;
 
@@ -43,46 +51,54 @@ public final class Calibration {
 
   private final Twin twin;
   private final List<Check> checks = new ArrayList<>();
+  private final Repeatability repeats;
   private final double error;
   private final double constantError;
-  private final double referenceChange;
+  private final double allowed;
+  private final int readings;
 
   private Calibration(Survey survey, long seed, Progress progress) {
-    List<Reading> readings = survey.readings();
-    checkBudget(readings.size());
+    ChipDesign design = survey.design();
+    readings = survey.readings().size();
+    checkBudget(design, readings);
+    List<Integer> still = survey.stillHeaters();
     InputException.require(
-        survey.variesEveryHeater(),
-        "these readings leave some heaters nearly still; a log from tune or solve cannot be"
-            + " refitted");
-    Set<Integer> dark = darkPorts(readings);
-    Evidence all = Evidence.of(readings, 0, dark);
-    IntPredicate heldOut = i -> i % HOLD_OUT_EVERY == 3 && !repeatsFirst(readings, i);
-    DeviceSearch search = new DeviceSearch(all.keep(heldOut.negate()), seed);
-    Device sketch = search.sketch();
-    progress.advance(0.3);
-    Device device = all.misfit(sketch) > 3 * POOR ? sketch : search.finish(sketch);
-    progress.advance(0.5);
-    error = all.keep(heldOut).misfit(device);
-    constantError = all.keep(heldOut).constantMisfit();
-    for (int i = 0; i < readings.size(); i++) {
-      Reading reading = readings.get(i);
-      double[] predicted = device.watts(reading.volts(), all.items.get(i).time());
-      for (int port = 0; heldOut.test(i) && port < PORTS; port++) {
-        if (!dark.contains(port)) {
-          checks.add(new Check(port, reading.watts()[port], predicted[port]));
-        }
-      }
+        still.isEmpty(),
+        Text.format(
+            "these readings leave %s nearly still, by the chip file's 'piVolts' and 'ohms'; each"
+                + " heater must range widely, which it does not in a log from tune or solve",
+            Diagnosis.heaters(still)));
+    PortLevels levels = new PortLevels(survey);
+    double[] meanWatts = levels.meanWatts();
+    repeats = new Repeatability(survey.readings(), meanWatts);
+    List<Observation> all = survey.observations(0);
+    List<Observation> fitted = new ArrayList<>();
+    List<Observation> heldOut = new ArrayList<>();
+    for (int i = 0; i < readings; i++) {
+      (isHeldOut(survey, i) ? heldOut : fitted).add(all.get(i));
     }
+    InputException.require(!heldOut.isEmpty(), "nearly all these readings are of one setting");
+    Observations training = new Observations(design, fitted, meanWatts);
+    Observations testing = new Observations(design, heldOut, meanWatts);
+    BlindFit fit = BlindFit.of(levels.start(), training, seed, progress.part(0.9));
+    Device device = fit.device();
+    Residuals residuals = Residuals.of(device, testing);
+    error = residuals.error();
+    constantError = testing.constantError();
+    allowed = allowed(fit.confirmed());
+    keepChecks(heldOut, residuals, meanWatts);
+    Noise noise = residuals.noise(Residuals.of(device, training).noise());
     if (!isPoor()) {
-      device = new DeviceFit(all, device, DeviceSearch.FINE).learn(3).device();
+      device =
+          Refinement.fit(device, new Observations(design, all, meanWatts), Refinement.ONE_RUN, 4);
     }
-    progress.advance(0.2);
-    referenceChange = referenceChange(readings);
-    twin = new Twin(survey.chipName(), survey.topVolts(), device, dark, readings);
+    progress.advance(0.1);
+    twin = new Twin(survey, device, Twin.Range.of(survey), meanWatts, error, noise);
   }
 
+  /** Takes the default number of readings for the chip's size, and fits them. */
   public static Calibration of(Chip chip) {
-    return of(chip, DEFAULT_READINGS, 1);
+    return of(chip, defaultReadings(chip.design()), 1);
   }
 
   /** Takes exactly this many readings and fits them. */
@@ -95,49 +111,75 @@ public final class Calibration {
     return new Calibration(survey, seed, progress);
   }
 
+  public static Calibration fit(Survey survey) {
+    return fit(survey, 1, Progress.NONE);
+  }
+
   /** Reads the chip at random heater powers. The first setting comes round again, to show drift. */
   public static Survey survey(Chip chip, int count, long seed, Progress progress) {
-    checkBudget(count);
-    double top = Math.min(ENOUGH_VOLTS, chip.maxVolts());
+    ChipDesign design = chip.design();
+    checkBudget(design, count);
+    double limit = Math.min(design.maxVolts(), chip.maxVolts());
+    double top = Math.min(Control.VOLTS.setting(design, ENOUGH_DRIVE), limit);
+    InputException.require(
+        Control.VOLTS.drive(design, top) > 1.1 * Survey.LEAST_RANGE,
+        Text.format(
+            "the limit of %s V is too low to calibrate heaters that need %s V for a phase of π",
+            Text.brief(limit), Text.brief(design.piVolts())));
     SplittableRandom random = new SplittableRandom(seed);
+    boolean singly = showsHeatersSingly(design);
     List<Reading> readings = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       Parallel.checkStopped();
-      double[] volts = new double[HEATERS];
-      Arrays.setAll(volts, heater -> Reading.settable(top * Math.sqrt(random.nextDouble())));
+      double[] volts = new double[design.heaters()];
+      Arrays.setAll(
+          volts, h -> Control.VOLTS.settable(design, top * Math.sqrt(random.nextDouble()), limit));
+      List<Integer> lit = design.isSwitched() ? drawInputs(design, singly, random) : design.lit();
       boolean repeat = i > 0 && (i % REFERENCE_EVERY == 0 || i == count - 1);
-      readings.add(Reading.take(chip, repeat ? readings.get(0).volts() : volts));
+      readings.add(
+          repeat
+              ? Reading.take(chip, readings.get(0).settings(), readings.get(0).lit())
+              : Reading.take(chip, volts, lit));
       progress.advance(1.0 / count);
     }
-    return new Survey(chip.name(), readings);
+    return new Survey(chip.name(), design, Control.VOLTS, readings);
   }
 
-  public static void checkBudget(int readings) {
+  /**
+   * Enough for nearly every chip of this size. Each heater needs a share of the powers, and the
+   * deeper a mesh is, the fainter is the trace of one heater while the others are still unknown.
+   */
+  public static int defaultReadings(ChipDesign design) {
+    double heaters = design.heaters();
+    double needed = Math.max(15 * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
+    int readings = 100 * (int) Math.ceil(needed * (design.isSwitched() ? 2 : 1) / 100);
+    return Math.min(mostReadings(design), Math.max(DEFAULT_READINGS, readings));
+  }
+
+  /** Refuses a number of readings that is too small or too large for the design. */
+  public static void checkBudget(ChipDesign design, int readings) {
+    Floorplan.requireSize(design);
+    int least =
+        Math.max(4 * HOLD_OUT_EVERY, (int) Math.ceil(6.0 * design.heaters() / design.ports()));
     InputException.require(
-        readings >= MIN_READINGS && readings <= MAX_READINGS,
+        readings >= least && readings <= mostReadings(design),
         Text.format(
-            "calibration needs %d to %d readings, not %d", MIN_READINGS, MAX_READINGS, readings));
+            "calibrating this chip needs %d to %d readings, not %d",
+            least, mostReadings(design), readings));
+  }
+
+  static int mostReadings(ChipDesign design) {
+    return (int) Math.min(MAX_READINGS, MAX_SETTINGS / Math.max(1, design.heaters()));
   }
 
   /** The twin, refitted with the held-out readings too. Throws if it failed its check. */
   public Twin twin() {
-    InputException.require(
-        !isPoor(),
-        Text.format(
-            "the fit is poor: it misses held-out readings by %s, where %s is allowed and a constant"
-                + " misses by %s. %s",
-            Text.percent(error),
-            Text.percent(POOR),
-            Text.percent(constantError),
-            referenceChange > NOTABLE_CHANGE
-                ? describeReference() + " Steady the chip and the laser."
-                : "Check the channel map, the order of the meters and the settling time, or take"
-                    + " more readings."));
+    InputException.require(!isPoor(), verdict());
     return twin;
   }
 
   public boolean isPoor() {
-    return !(error <= POOR);
+    return !(error <= allowed);
   }
 
   /** The root mean square error of held-out amplitudes, against each port's typical amplitude. */
@@ -150,74 +192,105 @@ public final class Calibration {
     return constantError;
   }
 
+  /** The root mean square error of the held-out powers, over their root mean square. */
+  public double powerError() {
+    return Math.sqrt(
+        checks.stream().mapToDouble(c -> Math.pow(c.predictedWatts - c.measuredWatts, 2)).sum()
+            / checks.stream().mapToDouble(c -> c.measuredWatts * c.measuredWatts).sum());
+  }
+
   public List<Check> checks() {
     return Collections.unmodifiableList(checks);
   }
 
-  /** The largest change of the repeated reading's powers, as a share of their sum. */
+  /** The largest change of a repeated reading's powers, as a share of their sum; NaN if none. */
   public double referenceChange() {
-    return referenceChange;
+    return repeats.largestChange();
   }
 
-  private static double referenceChange(List<Reading> readings) {
-    double[] first = readings.get(0).watts();
-    double largest = 0;
-    for (int i = 1; i < readings.size(); i++) {
-      double change = 0;
-      for (int port = 0; repeatsFirst(readings, i) && port < PORTS; port++) {
-        change += Math.abs(readings.get(i).watts()[port] - first[port]);
-      }
-      largest = Math.max(largest, change / Arrays.stream(first).map(Math::abs).sum());
-    }
-    return largest;
+  // A large error is the chip's own if repeated readings show it, or if two starts end alike.
+  private double allowed(boolean confirmed) {
+    double ofNoise =
+        repeats.count() > 0 ? 1.5 * repeats.noise() : confirmed ? constantError / 3 : 0;
+    return Math.min(Math.max(ALWAYS_ALLOWED, ofNoise), constantError / 2);
   }
 
-  private static boolean repeatsFirst(List<Reading> readings, int index) {
-    return Arrays.equals(readings.get(index).volts(), readings.get(0).volts());
+  // Each block holds one out, at a place that varies, so that a log's own rhythm cannot bias them.
+  private static boolean isHeldOut(Survey survey, int index) {
+    int place = new SplittableRandom(index / HOLD_OUT_EVERY).nextInt(HOLD_OUT_EVERY);
+    return index % HOLD_OUT_EVERY == place
+        && !survey.readings().get(index).repeats(survey.readings().get(0));
   }
 
-  /**
-   * Under random phases a lit port's power is speckle, whose deviation is near its mean. A dark
-   * port shows a steady floor, noise about zero, or next to nothing beside the others.
-   */
-  private static Set<Integer> darkPorts(List<Reading> readings) {
-    DescriptiveStatistics[] powers = new DescriptiveStatistics[PORTS];
-    Arrays.setAll(powers, port -> new DescriptiveStatistics());
-    for (Reading reading : readings) {
-      for (int port = 0; port < PORTS; port++) {
-        powers[port].addValue(reading.watts()[port]);
+  private void keepChecks(List<Observation> heldOut, Residuals residuals, double[] meanWatts) {
+    for (int i = 0; i < heldOut.size(); i++) {
+      double[] watts = heldOut.get(i).watts();
+      for (int port = 0; port < watts.length; port++) {
+        if (meanWatts[port] > 0) {
+          checks.add(new Check(port, watts[port], residuals.predictedWatts(i, port)));
+        }
       }
     }
-    double brightest =
-        Arrays.stream(powers).mapToDouble(DescriptiveStatistics::getMean).max().orElse(0);
-    Set<Integer> dark = new TreeSet<>();
-    for (int port = 0; port < PORTS; port++) {
-      double mean = powers[port].getMean();
-      double contrast = powers[port].getStandardDeviation() / mean;
-      long positive = Arrays.stream(powers[port].getValues()).filter(watts -> watts > 0).count();
-      if (!(mean > 1e-3 * brightest && contrast > 0.2 && positive > 0.7 * readings.size())) {
-        dark.add(port);
-      }
-    }
-    InputException.require(
-        dark.size() < PORTS,
-        "every port is dark or ignores the heaters: check the laser, the fibres and the driver");
-    return Collections.unmodifiableSet(dark);
   }
 
-  private String describeReference() {
-    return "A repeated reading moved by up to "
-        + Text.percent(referenceChange)
-        + (referenceChange > NOTABLE_CHANGE ? ", so the chip drifts." : ".");
+  // Most switches light one input at a time. Shifters right on the inputs show only with several.
+  private static boolean showsHeatersSingly(ChipDesign design) {
+    if (!design.isSwitched()) {
+      return true;
+    }
+    HiddenPhases hidden =
+        HiddenPhases.of(design, IntStream.range(0, design.inputs()).mapToObj(List::of).toList());
+    return IntStream.range(0, design.heaters()).anyMatch(hidden::isSeen);
+  }
+
+  private static List<Integer> drawInputs(
+      ChipDesign design, boolean singly, SplittableRandom random) {
+    int one = random.nextInt(design.inputs());
+    return IntStream.range(0, design.inputs())
+        .filter(input -> input == one || (!singly && random.nextBoolean()))
+        .boxed()
+        .toList();
+  }
+
+  private String verdict() {
+    int usual = defaultReadings(twin.design());
+    return Text.format(
+        "the fit is poor: it misses held-out readings by %s, where %s is allowed and a constant"
+            + " misses by %s. %s",
+        Text.percent(error),
+        Text.percent(allowed),
+        Text.percent(constantError),
+        repeats.noise() > error / 3
+            ? describeRepeats() + " Steady the chip and the laser."
+            : "Check the chip file's mesh, lit inputs and piVolts, the order of the heaters and the"
+                + " meters, and the settling time; or take "
+                + Math.max(usual, 2 * readings)
+                + " readings at random settings.");
+  }
+
+  private String describeRepeats() {
+    return repeats.count() == 0
+        ? "No reading was repeated."
+        : "A repeated reading moved by up to "
+            + Text.percent(referenceChange())
+            + (referenceChange() <= NOTABLE_CHANGE
+                ? "."
+                : twin.drifts() ? ", so the chip drifts." : ", by noise or drift.");
   }
 
   @Override
   public String toString() {
+    boolean unexplained = error > 0.02 && error > 3 * repeats.noise();
     return Text.format(
-        "%s\nHeld-out amplitude error %.2f%% (a constant: %s). %s",
+        "%s\nHeld-out amplitude error %.2f%% (a constant: %s), power error %.2f%%. %s%s",
         isPoor() ? "A poor fit of " + twin.chipName() + "." : twin,
         100 * error,
         Text.percent(constantError),
-        describeReference());
+        100 * powerError(),
+        describeRepeats(),
+        unexplained && !isPoor()
+            ? " The error is well above that, so the chip has an effect that the twin lacks, or"
+                + " more readings are needed."
+            : "");
   }
 }

@@ -5,6 +5,7 @@ import eigenlight.io.Names;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
@@ -38,9 +39,10 @@ public final class Flaws {
     return new Flaws(flaw -> flaw == changed ? size : size(flaw));
   }
 
-  /** Multiplies every size but the phase offsets, which no process controls. */
+  /** Multiplies every size but the phase offsets and the guess, which no process controls. */
   public Flaws times(double factor) {
-    return new Flaws(flaw -> flaw == Flaw.PHASE_OFFSET ? size(flaw) : factor * size(flaw));
+    Set<Flaw> kept = Set.of(Flaw.PHASE_OFFSET, Flaw.GUESSED_EFFICIENCY);
+    return new Flaws(flaw -> kept.contains(flaw) ? size(flaw) : factor * size(flaw));
   }
 
   /** Lists the sizes that are not typical. */

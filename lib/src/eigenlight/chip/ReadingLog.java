@@ -6,8 +6,16 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.google.common.primitives.Bytes;
 import eigenlight.io.InputException;
+import eigenlight.io.JsonFormat;
+import eigenlight.io.NumberRows;
+import eigenlight.optics.ChipDesign;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -19,35 +27,50 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chip whose readings are appended to a CSV file as they arrive.
  *
- * <p>A run that is killed, or whose instruments fail, leaves its log unfinished. The same run on
- * the same chip then gets the logged answers back, and goes on from there. Any other run, and any
- * run after a finished one, starts a new file: old readings never pass for new ones.
+ * <p>A run that is killed, or whose instruments fail, leaves its log unfinished. The same run then
+ * reads some of the logged settings afresh. If the chip still gives the logged answers, the run
+ * gets them all back and goes on from there. A chip that has changed, any other run, and any run
+ * after a finished one start a new file: old readings never pass for new ones.
  */
 public final class ReadingLog implements Chip {
+  /** A resumed run reads this many of the logged settings again, each twice. */
+  private static final int CONFIRMED_SETTINGS = 4;
+
+  public static final int CONFIRMING_READINGS = 2 * CONFIRMED_SETTINGS;
+
+  /** A change of amplitude this small is no reason to start again, however quiet the chip is. */
+  private static final double HARMLESS_CHANGE = 0.005;
+
   private static final String FORMAT = "# eigenlight-readings, version ";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final String CHIP = "# chip: ";
+  private static final String DESIGN = "# design: ";
   private static final String FINISHED = "# finished\n";
-  private static final int HEADER_LINES = 4;
+  private static final JsonFormat DESIGN_FORMAT = new JsonFormat("eigenlight-chip", 1);
 
   private final Chip chip;
   private final Path file;
   private final FileChannel channel;
   private final List<Reading> earlier;
+  private final List<Path> outdated;
   private int count;
   private boolean interrupted;
 
-  private ReadingLog(Chip chip, Path file, FileChannel channel, List<Reading> earlier) {
+  private ReadingLog(
+      Chip chip, Path file, FileChannel channel, List<Reading> earlier, List<Path> outdated) {
     this.chip = chip;
     this.file = file;
     this.channel = channel;
     this.earlier = earlier;
+    this.outdated = List.copyOf(outdated);
   }
 
   /**
@@ -57,17 +80,24 @@ public final class ReadingLog implements Chip {
    * @param run the settings that decide which readings will be asked for
    */
   public static ReadingLog open(Path folder, Chip chip, String run) {
-    String header = header(chip.name(), run);
+    List<Path> outdated = new ArrayList<>();
     try {
       Files.createDirectories(folder);
       for (int number = 1; ; number++) {
         Path file = folder.resolve(number == 1 ? "readings.csv" : "readings-" + number + ".csv");
+        if (Files.exists(file) && !(Files.isRegularFile(file) && Files.isWritable(file))) {
+          continue;
+        }
         FileChannel channel = FileChannel.open(file, CREATE, READ, WRITE);
         try {
-          if (claim(channel, header)) {
-            return new ReadingLog(chip, file, channel, parse(file, text(channel)).readings());
+          if (claim(channel, chip, run)) {
+            List<Reading> logged = parse(file, bytes(channel), chip.design()).readings();
+            if (stillGives(chip, logged)) {
+              return new ReadingLog(chip, file, channel, logged, outdated);
+            }
+            outdated.add(file);
           }
-        } catch (IOException | InputException e) {
+        } catch (IOException | RuntimeException e) {
           channel.close();
           throw e;
         }
@@ -78,13 +108,34 @@ public final class ReadingLog implements Chip {
     }
   }
 
-  /** The readings of a log, finished or not. */
+  public static ReadingLog open(String folder, Chip chip, String run) {
+    return open(Path.of(folder), chip, run);
+  }
+
+  /**
+   * The readings of a log, finished or not, or of a user's own {@link ReadingTable}. A file that
+   * names no design is taken to be of the paper's chip.
+   */
   public static Survey load(Path file) {
-    try {
-      return parse(file, wholeLines(Files.readString(file)));
-    } catch (IOException e) {
-      throw InputException.of("cannot read " + file, e);
-    }
+    return read(file, null);
+  }
+
+  public static Survey load(String file) {
+    return load(Path.of(file));
+  }
+
+  /** The same for a chip of this design, which replaces any that the file names. */
+  public static Survey load(Path file, ChipDesign design) {
+    return read(file, design);
+  }
+
+  public static Survey load(String file, ChipDesign design) {
+    return load(Path.of(file), design);
+  }
+
+  /** The unfinished logs of this run that were not resumed, because the chip has changed since. */
+  public List<Path> outdated() {
+    return outdated;
   }
 
   public Path file() {
@@ -97,19 +148,33 @@ public final class ReadingLog implements Chip {
   }
 
   @Override
-  public synchronized double[] read(double[] volts) {
+  public ChipDesign design() {
+    return chip.design();
+  }
+
+  @Override
+  public double[] read(double[] volts) {
+    return read(volts, design().lit());
+  }
+
+  @Override
+  public synchronized double[] read(double[] volts, List<Integer> lit) {
     if (count < earlier.size()) {
       Reading logged = earlier.get(count++);
       InputException.require(
-          Arrays.equals(logged.volts(), volts),
+          Arrays.equals(logged.settings(), volts)
+              && Set.copyOf(logged.lit()).equals(Set.copyOf(lit)),
           file + " was begun with other inputs and cannot be resumed; run again for a new log");
-      return logged.watts().clone();
+      return logged.watts();
     }
     interrupted = true;
-    double[] watts = chip.read(volts);
+    double[] watts = chip.read(volts, lit);
     StringJoiner row = new StringJoiner(",", "", "\n");
     row.add(Integer.toString(count++)).add(Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     Arrays.stream(volts).forEach(value -> row.add(Double.toString(value)));
+    for (int input = 0; design().isSwitched() && input < design().inputs(); input++) {
+      row.add(lit.contains(input) ? "1" : "0");
+    }
     Arrays.stream(watts).forEach(value -> row.add(Double.toString(value)));
     try {
       append(channel, row.toString());
@@ -154,7 +219,7 @@ public final class ReadingLog implements Chip {
   }
 
   /** Takes a file that is empty, or this run's and unfinished, unless a live run holds it. */
-  private static boolean claim(FileChannel channel, String header) throws IOException {
+  private static boolean claim(FileChannel channel, Chip chip, String run) throws IOException {
     try {
       if (channel.tryLock() == null) {
         return false;
@@ -163,67 +228,114 @@ public final class ReadingLog implements Chip {
       return false;
     }
     if (channel.size() == 0) {
-      append(channel, header);
+      append(channel, header(VERSION, chip, run));
     }
-    String text = wholeLines(text(channel));
-    if (!text.startsWith(header) || text.endsWith(FINISHED)) {
+    byte[] whole = wholeLines(bytes(channel));
+    String text = new String(whole, UTF_8);
+    boolean ours =
+        text.startsWith(header(VERSION, chip, run)) || text.startsWith(header(1, chip, run));
+    if (!ours || text.endsWith(FINISHED)) {
       return false;
     }
-    channel.truncate(text.getBytes(UTF_8).length);
+    channel.truncate(whole.length);
     return true;
   }
 
-  private static String header(String chipName, String run) {
-    StringJoiner columns = new StringJoiner(",").add("reading").add("time");
-    IntStream.range(0, HEATERS).forEach(heater -> columns.add("volts" + heater));
-    IntStream.range(0, PORTS).forEach(port -> columns.add("watts" + port));
+  /**
+   * Whether the chip gives the logged answers again, from the first to the last. Each is read
+   * twice, so that the chip's own noise sets the limit.
+   */
+  private static boolean stillGives(Chip chip, List<Reading> logged) {
+    if (logged.isEmpty()) {
+      return true;
+    }
+    double[] meanWatts = new double[chip.design().ports()];
+    Arrays.setAll(
+        meanWatts,
+        p ->
+            Double.MIN_NORMAL
+                + logged.stream().mapToDouble(r -> Math.abs(r.watts()[p])).average().orElse(0));
+    // A dark port's noise would drown any change of the others, if it counted by its own mean.
+    double brightest = Arrays.stream(meanWatts).max().orElse(0);
+    Arrays.setAll(meanWatts, port -> Math.max(meanWatts[port], 0.01 * brightest));
+    double change = 0;
+    double noise = 0;
+    for (int i = 0; i < CONFIRMED_SETTINGS; i++) {
+      Reading old = logged.get(i * (logged.size() - 1) / (CONFIRMED_SETTINGS - 1));
+      double[] fresh = chip.read(old.settings(), old.lit());
+      double[] again = chip.read(old.settings(), old.lit());
+      change = Math.hypot(change, Repeatability.distance(fresh, old.watts(), meanWatts));
+      noise = Math.hypot(noise, Repeatability.distance(fresh, again, meanWatts));
+    }
+    return change <= 2.5 * noise + HARMLESS_CHANGE * Math.sqrt(CONFIRMED_SETTINGS);
+  }
+
+  // Version 1 had no line for the design.
+  private static String header(int version, Chip chip, String run) throws IOException {
+    ChipDesign design = chip.design();
+    List<String> columns = new ArrayList<>(List.of("reading", "time"));
+    columns.addAll(ReadingTable.headings("volts", design.heaters()));
+    columns.addAll(ReadingTable.headings("lit", design.isSwitched() ? design.inputs() : 0));
+    columns.addAll(ReadingTable.headings("watts", design.ports()));
     List<String> lines =
-        List.of(FORMAT + VERSION, CHIP + chipName, "# run: " + run, columns.toString());
+        new ArrayList<>(List.of(FORMAT + version, CHIP + chip.name(), "# run: " + run));
+    if (version > 1) {
+      lines.add(DESIGN + JSON.std.asString(design.toJson()));
+    }
+    lines.add(String.join(",", columns));
     return lines.stream().map(line -> line.replaceAll("\\R", " ") + "\n").collect(joining());
   }
 
-  private static Survey parse(Path file, String text) {
-    List<String> lines = text.lines().toList();
-    InputException.require(
-        lines.size() >= HEADER_LINES
-            && lines.get(0).startsWith(FORMAT)
-            && lines.get(1).startsWith(CHIP),
-        file + " is not a log of readings");
-    InputException.require(
-        lines.get(0).equals(FORMAT + VERSION),
-        file + " has another version; this release reads version " + VERSION);
-    List<Reading> readings = new ArrayList<>();
-    for (int i = HEADER_LINES; i < lines.size(); i++) {
-      if (!lines.get(i).startsWith("#") && !lines.get(i).isBlank()) {
-        readings.add(parseRow(lines.get(i), file + ", line " + (i + 1)));
+  private static Survey read(Path file, @Nullable ChipDesign design) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] start = in.readNBytes(FORMAT.length());
+      if (new String(start, UTF_8).equals(FORMAT)) {
+        return parse(file, wholeLines(Bytes.concat(start, in.readAllBytes())), design);
       }
+      InputStream whole = new SequenceInputStream(new ByteArrayInputStream(start), in);
+      return ReadingTable.survey(
+          new NumberRows(whole, file.toString()),
+          "the chip in " + file.getFileName(),
+          design == null ? ChipDesign.paper() : design);
+    } catch (IOException e) {
+      throw InputException.of("cannot read " + file, e);
     }
-    return new Survey(lines.get(1).substring(CHIP.length()), readings);
   }
 
-  private static Reading parseRow(String line, String where) {
-    String damaged = where + ": a reading must hold 53 voltages and 4 powers";
-    try {
-      double[] numbers =
-          Arrays.stream(line.split(",", -1)).skip(2).mapToDouble(Double::parseDouble).toArray();
-      InputException.require(
-          numbers.length == HEATERS + PORTS && Arrays.stream(numbers).allMatch(Double::isFinite),
-          damaged);
-      return new Reading(
-          Arrays.copyOf(numbers, HEATERS), Arrays.copyOfRange(numbers, HEATERS, numbers.length));
-    } catch (NumberFormatException e) {
-      throw new InputException(damaged, e);
+  private static Survey parse(Path file, byte[] log, @Nullable ChipDesign given)
+      throws IOException {
+    List<String> comments =
+        new String(log, UTF_8).lines().takeWhile(l -> l.startsWith("#")).toList();
+    InputException.require(
+        after(FORMAT, comments).orElse("").matches("[1-" + VERSION + "]\\W*"),
+        file + " has a later version; this release reads up to version " + VERSION);
+    ChipDesign design = given == null ? ChipDesign.paper() : given;
+    Optional<String> json = after(DESIGN, comments);
+    if (given == null && json.isPresent()) {
+      InputStream in = new ByteArrayInputStream(json.get().getBytes(UTF_8));
+      design = DESIGN_FORMAT.read(in, file + ", its design", ChipDesign::fromJson);
     }
+    return ReadingTable.survey(
+        new NumberRows(new ByteArrayInputStream(log), file.toString()),
+        after(CHIP, comments).orElse("the chip in " + file.getFileName()),
+        design);
+  }
+
+  private static Optional<String> after(String start, List<String> lines) {
+    return lines.stream()
+        .filter(l -> l.startsWith(start))
+        .findFirst()
+        .map(l -> l.substring(start.length()));
   }
 
   /** Drops a last line that a kill cut short, as it may end within a number. */
-  private static String wholeLines(String text) {
-    return text.substring(0, text.lastIndexOf('\n') + 1);
+  private static byte[] wholeLines(byte[] log) {
+    return Arrays.copyOf(log, Bytes.lastIndexOf(log, (byte) '\n') + 1);
   }
 
   // Through the locked channel: closing any other handle on the file would drop the lock.
-  private static String text(FileChannel channel) throws IOException {
-    return new String(Channels.newInputStream(channel.position(0)).readAllBytes(), UTF_8);
+  private static byte[] bytes(FileChannel channel) throws IOException {
+    return Channels.newInputStream(channel.position(0)).readAllBytes();
   }
 
   private static void append(FileChannel channel, String text) throws IOException {

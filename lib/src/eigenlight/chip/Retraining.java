@@ -1,6 +1,7 @@
 package eigenlight.chip;
 
 import eigenlight.data.Dataset;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Light;
 import eigenlight.optics.Loss;
@@ -60,26 +61,7 @@ final class Retraining {
 
   private TunedModel retrain(TunedModel start, double rate, int samples) {
     Recipe plan = recipe.rate(pace * rate).epochs(Math.max(1, samples / data.training().size()));
-    Model reached = withPhasesReached(start);
-    eigenlight.optics.Hardware hardware = start.hardware;
-    for (int heater : start.twin().deadHeaters()) {
-      if (Layout.row(heater) > 1) {
-        double phase = reached.parameters().get(Part.PHASES)[heater - Layout.INPUT_HEATERS];
-        hardware = hardware.withStuckHeater(heater, phase);
-      }
-    }
-    return start.with(plan.retrain(reached, hardware, data));
-  }
-
-  /** Two dead heaters in one row fix the phase between them, so training must start from it. */
-  private Model withPhasesReached(TunedModel tuned) {
-    Heaters heaters = tuned.twin().device.heaters;
-    double[] reached = heaters.phases(heaters.heats(tuned.volts(data.training().first(1)).get(0)));
-    Parameters parameters = tuned.model().parameters();
-    double[] phases = parameters.get(Part.PHASES);
-    int from = Layout.firstHeater(2);
-    System.arraycopy(reached, from, phases, from - Layout.INPUT_HEATERS, Chip.HEATERS - from);
-    return tuned.model().with(parameters.with(Part.PHASES, phases));
+    return start.with(plan.retrain(start.model(), start.hardware, data));
   }
 
   private static double error(TunedModel tuned) {
@@ -91,11 +73,11 @@ final class Retraining {
     Light light = model.light(data.training().first(2500));
     double brightest = 0;
     for (int sample = 0; sample < light.samples(); sample++) {
-      for (int k = 0; k < Layout.INPUTS; k++) {
+      for (int k = 0; k < model.network().mesh().inputs(); k++) {
         brightest = Math.max(brightest, light.intensity(0, sample, k));
       }
     }
-    return brightest / (Layout.FULL_FIELD * Layout.FULL_FIELD);
+    return brightest / (ChipDesign.FULL_FIELD * ChipDesign.FULL_FIELD);
   }
 
   /** The model with this share of its light. Without an absorber or a limit it is equivalent. */

@@ -1,27 +1,83 @@
 package eigenlight.chip;
 
-import eigenlight.train.Spread;
+import eigenlight.chip.fit.HiddenPhases;
+import eigenlight.chip.fit.Observation;
+import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Readings of one chip, in the order taken. */
-public record Survey(String chipName, List<Reading> readings) {
+public record Survey(String chipName, ChipDesign design, Control control, List<Reading> readings) {
+  /** A heater must range over this much phase, in units of π, for a fit to know it. */
+  static final double LEAST_RANGE = 0.5;
+
   public Survey {
     readings = List.copyOf(readings);
+    for (Reading reading : readings) {
+      if (reading.settings().length != design.heaters()
+          || reading.watts().length != design.ports()
+          || !Arrays.stream(reading.settings()).allMatch(Double::isFinite)
+          || !Arrays.stream(reading.watts()).allMatch(Double::isFinite)) {
+        throw new InputException(
+            "each reading must hold "
+                + design.heaters()
+                + " settings and "
+                + design.ports()
+                + " powers, all finite");
+      }
+      Reading.requireLit(design, reading.lit());
+    }
   }
 
-  /** The highest voltage that any heater was given. */
-  double topVolts() {
-    return readings.stream().flatMapToDouble(r -> Arrays.stream(r.volts())).max().orElse(0);
+  /** The lowest and highest setting of any heater. */
+  DoubleSummaryStatistics range() {
+    return readings.stream().flatMapToDouble(r -> Arrays.stream(r.settings())).summaryStatistics();
   }
 
-  /** Whether every heater ranges widely, without which a fit would hold at one setting only. */
-  boolean variesEveryHeater() {
-    double least = topVolts() / 8;
-    return IntStream.range(0, Chip.HEATERS)
-        .mapToObj(h -> Spread.of(readings.stream().mapToDouble(r -> r.volts()[h]).toArray()))
-        .allMatch(volts -> volts.deviation() > least);
+  /** Each set of inputs that was lit. */
+  List<List<Integer>> litSets() {
+    return readings.stream().map(Reading::lit).distinct().toList();
+  }
+
+  double[] drives(double[] settings) {
+    return Arrays.stream(settings).map(setting -> control.drive(design, setting)).toArray();
+  }
+
+  /** For a fit. The first {@code earlier} readings are from another run. */
+  List<Observation> observations(int earlier) {
+    List<Observation> all = new ArrayList<>();
+    for (Reading reading : readings) {
+      double age = (all.size() + 1 - readings.size()) / 1000.0;
+      all.add(
+          new Observation(
+              drives(reading.settings()),
+              reading.lit(),
+              reading.watts(),
+              age,
+              all.size() < earlier));
+    }
+    return all;
+  }
+
+  /** The heaters that matter and hardly move. A fit would hold at their one setting only. */
+  List<Integer> stillHeaters() {
+    DoubleSummaryStatistics[] drives = new DoubleSummaryStatistics[design.heaters()];
+    Arrays.setAll(drives, heater -> new DoubleSummaryStatistics());
+    for (Reading reading : readings) {
+      double[] each = drives(reading.settings());
+      for (int heater = 0; heater < each.length; heater++) {
+        drives[heater].accept(each[heater]);
+      }
+    }
+    return IntStream.range(0, drives.length)
+        .filter(HiddenPhases.of(design, litSets())::isSeen)
+        .filter(heater -> drives[heater].getMax() - drives[heater].getMin() < LEAST_RANGE)
+        .boxed()
+        .toList();
   }
 
   @Override

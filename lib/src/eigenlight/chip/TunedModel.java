@@ -8,19 +8,17 @@ import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Hardware;
-import eigenlight.optics.Light;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Networks;
-import eigenlight.optics.Part;
 import eigenlight.train.Model;
 import eigenlight.train.ModelFile;
 import eigenlight.train.Parallel;
+import eigenlight.train.Regressor;
 import eigenlight.train.Solver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,18 +27,16 @@ import java.util.function.UnaryOperator;
 
 /** A model together with the twin that turns it into volts for one chip. Immutable. */
 public final class TunedModel {
-  private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 1);
+  private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 2);
 
   final Hardware hardware;
-  final Driver driver;
   private final Model model;
   private final Twin twin;
 
-  private TunedModel(Model model, Twin twin, Hardware hardware, Driver driver) {
+  private TunedModel(Model model, Twin twin, Hardware hardware) {
     this.model = model;
     this.twin = twin;
     this.hardware = hardware;
-    this.driver = driver;
   }
 
   /** Puts a model on a chip as it is. {@link Tuning} then adapts it to the chip's flaws. */
@@ -58,14 +54,13 @@ public final class TunedModel {
           port >= model.order(),
           "port " + port + " is dark and a model of order " + model.order() + " reads it");
     }
-    Hardware hardware = twin.device.waveguides.hardware(twin.laser(), model.network().fieldLimit());
-    return new TunedModel(model, twin, hardware, new Driver(twin));
+    return new TunedModel(model, twin, twin.hardware());
   }
 
   public static TunedModel load(Path file) {
     return FORMAT.read(
         file,
-        json -> of(ModelFile.fromJson(json.object("model")), Twin.fromJson(json.object("twin"))));
+        json -> of(ModelFile.fromJson(json.object("model")), TwinFile.read(json.object("twin"))));
   }
 
   public static TunedModel load(String file) {
@@ -89,7 +84,7 @@ public final class TunedModel {
   public void save(Path file) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("model", ModelFile.toJson(model));
-    json.put("twin", twin.toJson());
+    json.put("twin", TwinFile.write(twin));
     FORMAT.write(file, json);
   }
 
@@ -110,29 +105,19 @@ public final class TunedModel {
 
   /** Other values for the same network. */
   TunedModel with(Model other) {
-    return new TunedModel(other, twin, hardware, driver);
+    return new TunedModel(other, twin, hardware);
   }
 
   /** The 53 voltages for each matrix. The caller has placed them in the model's domain. */
   public List<double[]> volts(List<SymmetricMatrix> placed) {
-    Light light = model.with(hardware).light(placed);
-    double[] phases = model.parameters().get(Part.PHASES);
-    double scale = 1 / Math.sqrt(twin.laser());
-    List<double[]> volts = new ArrayList<>();
-    for (int sample = 0; sample < placed.size(); sample++) {
-      Phasor[] fields = new Phasor[Layout.INPUTS];
-      for (int k = 0; k < fields.length; k++) {
-        fields[k] = new Phasor(light.re(0, sample, k), light.im(0, sample, k)).times(scale);
-      }
-      volts.add(driver.volts(fields, phases));
-    }
-    return volts;
+    Regressor onChip = model.with(hardware).regressor();
+    return placed.stream().map(matrix -> twin.volts(onChip.phases(matrix.upper()))).toList();
   }
 
   /** The eigenvalues that a reading stands for, from large to small. */
   public double[] eigenvalues(double[] watts) {
     double[] intensities = new double[watts.length];
-    Arrays.setAll(intensities, port -> twin.laser() * twin.device.intensity(port, watts[port]));
+    Arrays.setAll(intensities, port -> twin.intensity(port, watts[port]));
     return model.regressor().outputs(intensities);
   }
 

@@ -142,7 +142,7 @@ public record Tuning(
   private static List<String> obstacles(TunedModel tuned, double laserNeeded) {
     Twin twin = tuned.twin();
     List<String> obstacles = new ArrayList<>(twin.faults());
-    List<Integer> stuck = tuned.driver.shortHeaters();
+    List<Integer> stuck = twin.shortHeaters();
     if (!stuck.isEmpty()) {
       obstacles.add(
           Text.format(

@@ -1,148 +1,332 @@
 package eigenlight.chip;
 
-import static eigenlight.chip.Chip.HEATERS;
-import static eigenlight.chip.Chip.PORTS;
-
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSortedSet;
+import eigenlight.chip.fit.Device;
+import eigenlight.chip.fit.Driving;
+import eigenlight.chip.fit.Group;
+import eigenlight.chip.fit.HiddenPhases;
+import eigenlight.chip.fit.Noise;
+import eigenlight.chip.fit.Observations;
+import eigenlight.chip.fit.Refinement;
 import eigenlight.io.InputException;
-import eigenlight.io.JsonFormat;
-import eigenlight.io.JsonObject;
-import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Hardware;
+import eigenlight.optics.Nonlinearity;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.complex.Complex;
 
-/** A fitted model of one chip. It keeps its readings, so that later ones can sharpen it. */
+/**
+ * A fitted model of one chip: it predicts the powers for any settings, and finds the settings for
+ * any phases. It keeps its readings, so that later ones can sharpen it. Immutable.
+ *
+ * <p>Settings are volts, unless the twin comes from a user's log in another {@link #control}.
+ */
 public final class Twin {
-  private static final JsonFormat FORMAT = new JsonFormat("eigenlight-twin", 1);
-
   /** The readings that {@link #confirm} takes. */
   public static final int CONFIRMING_READINGS = 4;
 
-  /** The right chip adds little to the twin's own misfit, and any other about 0.6. */
+  /** The right chip adds little to the twin's own error, and any other about 0.6. */
   private static final double OTHER_CHIP = 0.2;
 
   /** Less than this many radians in 1,000 readings is not worth a warning. */
   private static final double NOTABLE_DRIFT = 0.005;
 
+  /** What a lab finds by sweeping each heater in turn, and by measuring its laser. */
+  private static final Set<Group> SWEPT =
+      Set.of(
+          Group.OFFSETS,
+          Group.GAINS,
+          Group.EFFICIENCY,
+          Group.EFFICIENCIES,
+          Group.MULTIPORTS,
+          Group.LASER);
+
+  /** The settings that calibration tried, and so the only ones that the twin asks for. */
+  record Range(double least, double greatest) {
+    static Range of(Survey survey) {
+      DoubleSummaryStatistics tried = survey.range();
+      return survey.control() == Control.PHASE
+          ? new Range(Math.min(0, tried.getMin()), tried.getMax())
+          : new Range(0, Math.max(tried.getMax(), -tried.getMin()));
+    }
+  }
+
+  final Survey survey;
   final Device device;
-  private final String chipName;
-  private final double maxVolts;
-  private final Set<Integer> darkPorts;
-  private final List<Reading> readings;
+  final Range range;
 
-  Twin(
-      String chipName,
-      double maxVolts,
-      Device device,
-      Set<Integer> darkPorts,
-      List<Reading> readings) {
-    this.chipName = chipName;
-    this.maxVolts = maxVolts;
+  /** Each port's mean reading in calibration, which is the unit of its errors; 0 if it is dark. */
+  final double[] meanWatts;
+
+  final Noise noise;
+  private final double error;
+  private final Supplier<Driving> driving;
+  private final Supplier<HiddenPhases> calibrated;
+
+  Twin(Survey survey, Device device, Range range, double[] meanWatts, double error, Noise noise) {
+    this.survey = survey;
     this.device = device;
-    this.darkPorts = darkPorts;
-    this.readings = List.copyOf(readings);
+    this.range = range;
+    this.meanWatts = meanWatts.clone();
+    this.error = error;
+    this.noise = noise;
+    driving = Suppliers.memoize(() -> driving(List.of(device.design().lit())));
+    calibrated = Suppliers.memoize(() -> HiddenPhases.of(device.design(), litSets()));
   }
 
-  public static Twin load(Path file) {
-    return FORMAT.read(file, Twin::fromJson);
+  /** The twin of a chip that is exactly as designed. */
+  static Twin nominal(ChipDesign design, String name, double wattsPerIntensity) {
+    double[] each = new double[design.ports()];
+    Arrays.fill(each, wattsPerIntensity);
+    Device device =
+        Device.of(design).with(Group.GAINS, Arrays.stream(each).map(Math::log).toArray());
+    Survey none = new Survey(name, design, Control.VOLTS, List.of());
+    return new Twin(none, device, new Range(0, design.maxVolts()), each, 0, Noise.even(0));
   }
 
-  public static Twin load(String file) {
-    return load(Path.of(file));
+  /** Reads a twin. If its chip has a nonlinearity of your own, pass that too. */
+  public static Twin load(Path file, Nonlinearity... own) {
+    return TwinFile.FORMAT.read(file, json -> TwinFile.read(json, own));
+  }
+
+  public static Twin load(String file, Nonlinearity... own) {
+    return load(Path.of(file), own);
+  }
+
+  /** Any other file of this name is kept, as {@link eigenlight.io.Keeping} describes. */
+  public void save(Path file) {
+    TwinFile.FORMAT.write(file, TwinFile.write(this));
   }
 
   public void save(String file) {
     save(Path.of(file));
   }
 
-  public void save(Path file) {
-    FORMAT.write(file, toJson());
-  }
-
-  /** The watts that the chip should give for these volts. */
-  public double[] predict(double[] volts) {
-    InputException.require(volts.length == HEATERS, "a prediction needs 53 voltages");
-    return device.watts(volts, Device.Time.NOW);
+  /** The chip's design, without its nonlinear layers if the readings showed none. */
+  public ChipDesign design() {
+    return device.design();
   }
 
   public String chipName() {
-    return chipName;
+    return survey.chipName();
   }
 
-  /** The highest voltage that calibration tried, and so the highest that the twin will ask for. */
-  public double maxVolts() {
-    return maxVolts;
+  public Control control() {
+    return survey.control();
   }
 
-  /** How many readings it was fitted to. */
+  /** The readings that it was fitted to. */
+  public Survey survey() {
+    return survey;
+  }
+
+  /** How many those are. */
   public int readings() {
-    return readings.size();
+    return survey.readings().size();
+  }
+
+  /** The root mean square error of held-out amplitudes, as {@link Calibration#error} gave it. */
+  public double error() {
+    return error;
+  }
+
+  /** The highest setting that calibration tried, and so the highest that the twin will ask for. */
+  public double maxSetting() {
+    return range.greatest;
+  }
+
+  /** The same, for a twin that was calibrated in volts. */
+  public double maxVolts() {
+    requireVolts();
+    return maxSetting();
+  }
+
+  /** Whether calibration tried settings about as far out as these. */
+  public boolean covers(double[] settings) {
+    double margin = 0.02 * (range.greatest - range.least);
+    return Arrays.stream(settings)
+        .map(setting -> control() == Control.PHASE ? setting : Math.abs(setting))
+        .allMatch(s -> s >= range.least - margin && s <= range.greatest + margin);
+  }
+
+  /** The watts that the chip should give for these settings. A dark port gives 0. */
+  public double[] predict(double[] settings) {
+    return predict(settings, design().lit());
+  }
+
+  /** The same with these inputs lit. */
+  public double[] predict(double[] settings, List<Integer> lit) {
+    requireKnown(lit);
+    double[] watts = device.watts(phases(settings), lit);
+    Arrays.setAll(watts, port -> meanWatts[port] > 0 ? watts[port] : 0);
+    return watts;
+  }
+
+  /**
+   * How far each port's reading lies above the prediction, in standard deviations of the noise and
+   * the twin's error together, as the held-out readings showed them. A dark port gives 0.
+   */
+  public double[] deviations(Reading reading) {
+    double[] expected = predict(reading.settings(), reading.lit());
+    double[] watts = reading.watts();
+    InputException.require(watts.length == expected.length, "the reading is of another chip");
+    double[] deviations = new double[watts.length];
+    for (int port : litPorts().toArray()) {
+      double amplitude = Noise.amplitude(expected[port] / meanWatts[port]);
+      deviations[port] =
+          (Noise.amplitude(watts[port] / meanWatts[port]) - amplitude) / noise.deviation(amplitude);
+    }
+    return deviations;
+  }
+
+  /** One such standard deviation in watts, where the twin predicts these watts. */
+  public double deviation(int port, double watts) {
+    double mean = meanWatts[checkedPort(port)];
+    return mean == 0 ? 0 : mean * noise.powerDeviation(watts / mean);
+  }
+
+  /** Each shifter's phase in radians at these settings, with its offset and all crosstalk. */
+  public double[] phases(double[] settings) {
+    if (settings.length != design().heaters()
+        || !Arrays.stream(settings).allMatch(Double::isFinite)) {
+      throw new InputException("this twin needs " + design().heaters() + " finite settings");
+    }
+    return device.heaters().phases(device.heaters().heats(survey.drives(settings)));
+  }
+
+  /**
+   * The volts at which the usual inputs give the powers of these phases. Phases are wrapped, and
+   * crosstalk is made up for. Spare heaters stay at 0 V, so {@link #phases} of the result may
+   * differ in ways that no detector sees. One of the {@link #shortHeaters} gets as near as it can.
+   */
+  public double[] volts(double[] phases) {
+    requireVolts();
+    return settings(driving.get().heats(phases));
+  }
+
+  /** The settings that make a switched mesh apply this unitary, {@code [port][input]}. */
+  public Program program(Complex[][] unitary) {
+    return Program.ofUnitary(this, unitary);
+  }
+
+  /** The settings that part the light among the ports in these proportions. */
+  public Program program(double... powers) {
+    return program(design().lit(), powers);
+  }
+
+  public Program program(List<Integer> lit, double... powers) {
+    return Program.ofPowers(this, lit, powers);
+  }
+
+  /**
+   * The chip's optical flaws and laser level, for the engine. If a dead heater is needed, the dead
+   * ones are stuck at the phases that they have while the others are half on.
+   */
+  public Hardware hardware() {
+    Hardware hardware = device.hardware();
+    if (deadHeaters().stream().anyMatch(heater -> !isSpare(heater))) {
+      double[] heats = new double[design().heaters()];
+      Arrays.setAll(heats, heater -> isSpare(heater) ? 0 : Math.min(Math.PI, reach(heater) / 2));
+      double[] phases = device.heaters().phases(heats);
+      for (int heater : deadHeaters()) {
+        hardware = hardware.withStuckHeater(heater, phases[heater]);
+      }
+    }
+    return hardware;
+  }
+
+  /** What a port's meter reads when the engine, with {@link #hardware}, gives this intensity. */
+  public double watts(int port, double intensity) {
+    return device.watts(checkedPort(port), intensity);
+  }
+
+  /** The inverse of {@link #watts}. */
+  public double intensity(int port, double watts) {
+    return device.intensity(checkedPort(port), watts);
+  }
+
+  /** A port's watts for each unit of a weak intensity, or 0 if it is dark. */
+  public double gain(int port) {
+    return meanWatts[checkedPort(port)] > 0 ? Math.exp(device.get(Group.GAINS)[port]) / laser() : 0;
   }
 
   public Set<Integer> deadHeaters() {
-    return device.deadHeaters;
+    return device.deadHeaters();
   }
 
   public Set<Integer> darkPorts() {
-    return darkPorts;
+    return ImmutableSortedSet.copyOf(
+        IntStream.range(0, meanWatts.length).filter(port -> meanWatts[port] == 0).iterator());
   }
 
+  /** Whether the readings showed the design's absorbers, or its other nonlinearity. */
   public boolean hasAbsorber() {
-    return device.absorber;
+    return design().nonlinearElements() > 0;
   }
 
-  /** The laser's power against the default. Only an absorber reveals it; without one it is 1. */
+  /** The laser's power against the design's. Only a nonlinearity reveals it; otherwise it is 1. */
   public double laser() {
-    return hasAbsorber() ? Math.exp(device.value(Term.LASER, 0)) : 1;
+    return device.laser();
   }
 
-  /** The radians that a heater adds to its own waveguide at this voltage. */
-  public double phase(int heater, double volts) {
-    return Math.PI * device.heaters.heat(heater, volts);
+  /** Whether a heater changed any power in calibration. If not, the twin only has its design. */
+  public boolean isSeen(int heater) {
+    return calibrated.get().isSeen(checkedHeater(heater));
   }
 
-  /** The voltage at which a heater adds π, or NaN if it is dead. */
+  /** Whether {@link #volts} leaves this heater at 0 V, as others can stand in for it. */
+  public boolean isSpare(int heater) {
+    return driving.get().isSpare(checkedHeater(heater));
+  }
+
+  /** The radians over which a heater can move its own phase, within {@link #maxSetting}. */
+  public double reach(int heater) {
+    return driving.get().reach(checkedHeater(heater));
+  }
+
+  /** The heaters, dead ones included, that {@link #volts} needs and that cannot reach 2π. */
+  public List<Integer> shortHeaters() {
+    return driving.get().shortHeaters();
+  }
+
+  /** The radians that a heater adds to its own waveguide at this setting. */
+  public double phase(int heater, double setting) {
+    return device.heaters().heat(checkedHeater(heater), control().drive(design(), setting));
+  }
+
+  /** The setting at which a heater adds π, or NaN if it is dead or no detector sees it. */
+  public double piSetting(int heater) {
+    return !isSeen(heater) || deadHeaters().contains(heater)
+        ? Double.NaN
+        : control().setting(design(), device.heaters().drive(heater, Math.PI));
+  }
+
+  /** The same, for a twin that was calibrated in volts. */
   public double piVolts(int heater) {
-    return deadHeaters().contains(heater) ? Double.NaN : device.heaters.volts(heater, 1);
+    requireVolts();
+    return piSetting(heater);
   }
 
   /** The phases' root mean square radians of drift in 1,000 readings. The prior makes it low. */
   public double drift() {
-    return Math.sqrt(
-        Arrays.stream(device.values(Term.PHASE_DRIFTS)).map(d -> d * d).sum() / HEATERS);
-  }
-
-  // Noise alone fits as a drift that moves the phases by about a third of the misfit.
-  boolean drifts() {
-    double moved = drift() * readings.size() / 1000;
-    return drift() > NOTABLE_DRIFT && moved > 0.8 * evidenceWith(List.of()).misfit(device);
+    double[] drifts = device.get(Group.PHASE_DRIFTS);
+    return Math.sqrt(seenHeaters().mapToDouble(h -> drifts[h] * drifts[h]).average().orElse(0));
   }
 
   /** What is wrong with the chip, one sentence each. */
   public List<String> faults() {
-    List<String> faults = new ArrayList<>();
-    deadHeaters().forEach(heater -> faults.add("Heater " + heater + " is dead."));
-    darkPorts.forEach(port -> faults.add("Port " + port + " is dark."));
-    if (drifts()) {
-      faults.add(
-          Text.format(
-              "The phases drift by at least %.3f rad in 1,000 readings, which tuning cannot stop:"
-                  + " steady the chip's temperature, or tune again often.",
-              drift()));
-    }
-    if (laser() < 0.5 || laser() > 2) {
-      faults.add(Text.format("The laser gives %.2g times the assumed power.", laser()));
-    }
-    return faults;
+    return Diagnosis.of(this);
   }
 
   /**
@@ -150,35 +334,75 @@ public final class Twin {
    * compared: a bench keeps its name when its chip is swapped.
    */
   public List<Reading> confirm(Chip chip) {
+    requireFits(chip);
     InputException.require(
-        chip.maxVolts() >= maxVolts,
-        Text.format(
-            "the twin drives heaters up to %s V and the chip's limit is %s V: calibrate again",
-            maxVolts, chip.maxVolts()));
-    InputException.require(!readings.isEmpty(), "a drawing is no twin of a chip: calibrate it");
+        readings() > CONFIRMING_READINGS, "this twin holds only the design; run calibrate first");
     List<Reading> fresh = new ArrayList<>();
-    for (int i = 1; i <= CONFIRMING_READINGS; i++) {
-      fresh.add(Reading.take(chip, readings.get(i).volts()));
+    double squares = 0;
+    for (Reading old : survey.readings().subList(1, CONFIRMING_READINGS + 1)) {
+      Reading reading = Reading.take(chip, old.settings(), old.lit());
+      double[] expected = predict(old.settings(), old.lit());
+      squares += Math.pow(Repeatability.distance(reading.watts(), expected, meanWatts), 2);
+      fresh.add(reading);
     }
-    Evidence evidence = evidenceWith(fresh);
-    double misfit = evidence.keep(i -> i >= readings.size()).misfit(device);
+    double misfit = Math.sqrt(squares / CONFIRMING_READINGS);
     InputException.require(
-        misfit < OTHER_CHIP + evidence.keep(i -> i < readings.size()).misfit(device),
+        misfit < OTHER_CHIP + error,
         Text.format(
             "the twin of %s misses the readings of %s by %s: this is another chip, or its laser or"
                 + " temperature has changed; calibrate again",
-            chipName, chip.name(), Text.percent(misfit)));
+            chipName(), chip.name(), Text.percent(misfit)));
     return fresh;
   }
 
+  /** Fails, with no reading, unless this twin's volts can go to that chip. */
+  public void requireFits(Chip chip) {
+    ChipDesign other = chip.design();
+    InputException.require(
+        other.mesh().linear().equals(design().mesh().linear())
+            && other.heaters() == design().heaters()
+            && (other.isSwitched() || other.lit().equals(design().lit())),
+        "the twin is of " + design() + ", and the chip is " + other);
+    InputException.require(
+        chip.maxVolts() >= maxVolts(),
+        Text.format(
+            "the twin drives heaters up to %s V and the chip's limit is %s V: calibrate again",
+            maxVolts(), chip.maxVolts()));
+  }
+
+  /** The twin after further readings, all from one later run. It describes the end of that run. */
+  public Twin refit(List<Reading> later) {
+    List<Reading> all = new ArrayList<>(survey.readings());
+    all.addAll(later);
+    Survey longer = new Survey(chipName(), survey.design(), control(), all);
+    Observations both = new Observations(design(), longer.observations(readings()), meanWatts);
+    Device fitted = Refinement.fit(device, both, EnumSet.allOf(Group.class), 4);
+    return new Twin(longer, fitted, range, meanWatts, error, noise);
+  }
+
   /**
-   * The twin after further readings, all from one sitting. It describes the end of that sitting.
+   * The twin of this chip after it has drifted.
+   *
+   * @param radians added to each heater's offset
+   * @param gains multiply what each port's meter gets
+   * @param laser multiplies the laser's power
    */
-  Twin refit(List<Reading> sitting) {
-    Evidence evidence = evidenceWith(sitting);
-    Device fitted = new DeviceFit(evidence, device, EnumSet.allOf(Term.class)).learn(4).device();
-    List<Reading> all = evidence.items.stream().map(Evidence.Item::reading).toList();
-    return new Twin(chipName, maxVolts, fitted, darkPorts, all);
+  public Twin changed(double[] radians, double[] gains, double laser) {
+    InputException.require(
+        radians.length == design().heaters() && gains.length == design().ports(),
+        "a change needs an angle for each heater and a factor for each port");
+    double[] logs = Arrays.stream(gains).map(gain -> Math.log(gain * laser)).toArray();
+    double[] darks = device.get(Group.DARK_LEVELS);
+    Arrays.setAll(darks, port -> darks[port] / Math.exp(logs[port]));
+    // The shifts keep the old readings explained, should the twin be refitted.
+    return with(
+        device
+            .plus(Group.OFFSETS, 1, radians)
+            .plus(Group.PHASE_SHIFTS, -1, radians)
+            .plus(Group.GAINS, 1, logs)
+            .plus(Group.GAIN_SHIFTS, -1, logs)
+            .plus(Group.LASER, 1, hasAbsorber() ? new double[] {Math.log(laser)} : new double[0])
+            .with(Group.DARK_LEVELS, darks));
   }
 
   /**
@@ -186,92 +410,112 @@ public final class Twin {
    * level and one scale for all detectors. All else is taken to be as drawn.
    */
   public Twin offsetsAndPiPowersOnly() {
-    double[] values = new double[Term.TOTAL];
-    for (Term term : DeviceSearch.SWEPT) {
-      System.arraycopy(device.values(term), 0, values, term.at(0), term.count);
+    Device swept = Device.of(design()).withDeadHeaters(deadHeaters());
+    for (Group group : SWEPT) {
+      swept = swept.with(group, device.get(group));
     }
-    Device swept =
-        DeviceSearch.fit(evidenceWith(List.of()), device.withValues(values), DeviceSearch.SWEPT);
-    values = swept.values();
-    double gain = litPorts().mapToDouble(port -> swept.value(Term.GAIN, port)).average().orElse(0);
-    Arrays.fill(values, Term.GAIN.at(0), Term.GAIN.at(PORTS), gain);
-    values[Term.LASER.at(0)] = Math.log(laser());
-    return new Twin(chipName, maxVolts, swept.withValues(values), darkPorts, readings);
+    Observations all = new Observations(design(), survey.observations(readings()), meanWatts);
+    swept = Refinement.fit(swept, all, SWEPT, 1);
+    double[] gains = swept.get(Group.GAINS);
+    Arrays.fill(gains, litPorts().mapToDouble(port -> gains[port]).average().orElse(0));
+    return with(swept.with(Group.GAINS, gains).with(Group.LASER, device.get(Group.LASER)));
+  }
+
+  Twin with(Device other) {
+    return new Twin(survey, other, range, meanWatts, error, noise);
+  }
+
+  // Noise alone fits as a drift that moves the phases by about a third of the error.
+  boolean drifts() {
+    return drift() > NOTABLE_DRIFT && drift() * readings() / 1000 > 0.8 * error;
+  }
+
+  /** The heaters that calibration saw at work, and that fall short of 2π. */
+  List<Integer> weakHeaters() {
+    return seenHeaters()
+        .filter(h -> !deadHeaters().contains(h) && reach(h) < Driving.FULL_TURN)
+        .boxed()
+        .toList();
+  }
+
+  Driving driving(Collection<List<Integer>> lit) {
+    Control control = control();
+    return new Driving(
+        device, control.drive(design(), range.least), control.drive(design(), range.greatest), lit);
+  }
+
+  double[] settings(double[] heats) {
+    double[] settings = new double[heats.length];
+    for (int heater = 0; heater < heats.length; heater++) {
+      double setting = control().setting(design(), device.heaters().drive(heater, heats[heater]));
+      settings[heater] = control().settable(design(), setting, range.greatest);
+    }
+    return settings;
+  }
+
+  void requireVolts() {
+    if (control() != Control.VOLTS) {
+      throw new InputException(
+          "this twin was calibrated in " + control().unit() + ", so it knows no volts");
+    }
+  }
+
+  /** Refuses inputs whose levels, or whose phases against each other, no reading has shown. */
+  void requireKnown(List<Integer> lit) {
+    Reading.requireLit(design(), lit);
+    if (design().isSwitched() && !calibrated.get().areCoherent(lit)) {
+      throw new InputException(
+          lit.size() == 1
+              ? "calibration never lit input " + lit.get(0)
+              : "calibration never lit the inputs "
+                  + lit
+                  + " together, so the twin does not know their relative phases");
+    }
+  }
+
+  private List<List<Integer>> litSets() {
+    return readings() > 0
+        ? survey.litSets()
+        : List.of(
+            design().isSwitched()
+                ? IntStream.range(0, design().inputs()).boxed().toList()
+                : design().lit());
+  }
+
+  private IntStream seenHeaters() {
+    return IntStream.range(0, design().heaters()).filter(this::isSeen);
   }
 
   private IntStream litPorts() {
-    return IntStream.range(0, PORTS).filter(port -> !darkPorts.contains(port));
+    return IntStream.range(0, meanWatts.length).filter(port -> meanWatts[port] > 0);
   }
 
-  private Evidence evidenceWith(List<Reading> sitting) {
-    List<Reading> all = new ArrayList<>(readings);
-    all.addAll(sitting);
-    return Evidence.of(all, readings.size(), darkPorts);
+  private int checkedHeater(int heater) {
+    return checked("heater", heater, design().heaters());
   }
 
-  Map<String, Object> toJson() {
-    Map<String, Object> terms = new LinkedHashMap<>();
-    for (Term term : Term.values()) {
-      terms.put(Names.of(term), device.values(term));
-    }
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("chip", chipName);
-    json.put("maxVolts", maxVolts);
-    json.put("absorber", hasAbsorber());
-    json.put("deadHeaters", List.copyOf(deadHeaters()));
-    json.put("darkPorts", List.copyOf(darkPorts));
-    json.put("terms", terms);
-    json.put("volts", readings.stream().flatMapToDouble(r -> Arrays.stream(r.volts())).toArray());
-    json.put("watts", readings.stream().flatMapToDouble(r -> Arrays.stream(r.watts())).toArray());
-    return json;
+  private int checkedPort(int port) {
+    return checked("port", port, meanWatts.length);
   }
 
-  static Twin fromJson(JsonObject json) {
-    JsonObject terms = json.object("terms");
-    double[] values = new double[Term.TOTAL];
-    for (Term term : Term.values()) {
-      System.arraycopy(
-          terms.numbers(Names.of(term), term.count), 0, values, term.at(0), term.count);
+  private static int checked(String what, int index, int count) {
+    if (index < 0 || index >= count) {
+      throw new InputException(
+          "a " + what + " must be from 0 to " + (count - 1) + ", not " + index);
     }
-    double maxVolts = json.number("maxVolts");
-    double[] watts = json.numbers("watts");
-    int count = watts.length / PORTS;
-    InputException.require(count >= Calibration.MIN_READINGS, "'watts' holds too few readings");
-    double[] volts = json.numbers("volts", count * HEATERS);
-    InputException.require(
-        Arrays.stream(volts).allMatch(v -> v >= 0 && v <= maxVolts),
-        "'volts' must lie from 0 to 'maxVolts'");
-    List<Reading> readings = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      readings.add(
-          new Reading(
-              Arrays.copyOfRange(volts, i * HEATERS, (i + 1) * HEATERS),
-              Arrays.copyOfRange(watts, i * PORTS, (i + 1) * PORTS)));
-    }
-    Device device =
-        new Device(values, indices(json, "deadHeaters", HEATERS), json.flag("absorber"));
-    return new Twin(
-        json.text("chip"), maxVolts, device, indices(json, "darkPorts", PORTS), readings);
-  }
-
-  private static Set<Integer> indices(JsonObject json, String key, int count) {
-    Set<Integer> indices = new TreeSet<>();
-    for (double index : json.numbers(key)) {
-      InputException.require(
-          index == (int) index && index >= 0 && index < count,
-          "'" + key + "' must hold whole numbers from 0 to " + (count - 1));
-      indices.add((int) index);
-    }
-    return Collections.unmodifiableSet(indices);
+    return index;
   }
 
   @Override
   public String toString() {
+    boolean drawnNonlinear = survey.design().nonlinearElements() > 0;
     return Text.format(
-            "Twin of %s from %d readings: %s. %s",
-            chipName,
-            readings.size(),
-            hasAbsorber() ? Text.format("laser level %.2f", laser()) : "no absorber",
+            "Twin of %s from %d readings%s. %s",
+            chipName(),
+            readings(),
+            hasAbsorber()
+                ? Text.format(": laser level %.2f", laser())
+                : drawnNonlinear ? ": no absorber seen" : "",
             String.join(" ", faults()))
         .strip();
   }

@@ -2,107 +2,110 @@ package eigenlight.chip;
 
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
-import eigenlight.optics.Absorber;
+import eigenlight.optics.Budget;
+import eigenlight.optics.ChipDesign;
+import eigenlight.optics.DetectorNoise;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.SplittableRandom;
 
 /**
- * A simulated chip with fabrication flaws and noisy detectors, all drawn from one seed.
+ * A simulated chip of any design, with fabrication flaws and noisy detectors drawn from one seed.
  *
  * <p>It shares no arithmetic with the twin and has effects that the twin lacks, so calibration
  * cannot mark its own homework. Each {@code with} method gives a new chip that has not yet been
  * read. A seed keeps the pattern of its flaws when their sizes change.
  */
 public final class VirtualChip implements Chip {
-  private static final double MAX_VOLTS = 3.3;
-  private static final double VOLT_STEP = 12.0 / 65535;
-  private static final double WATTS_PER_INTENSITY = 2e-5;
-  private static final double FULL_INTENSITY = Layout.FULL_FIELD * Layout.FULL_FIELD;
+  /** Where the design gives no laser power. One lit input then carries 5 mW. */
+  private static final double USUAL_WATTS_PER_INTENSITY = 2e-5;
 
+  private static final double FULL_INTENSITY = ChipDesign.FULL_FIELD * ChipDesign.FULL_FIELD;
+
+  private final ChipDesign drawn;
   private final long seed;
   private final Flaws flaws;
   private final double laser;
-  private final boolean absorber;
+  private final boolean nonlinear;
   private final List<Integer> deadHeaters;
 
-  private final SplittableRandom random;
-  private final double[] offsets = new double[HEATERS];
-  private final double[][] crosstalk = new double[HEATERS][HEATERS];
-  private final double[] piPowers;
-  private final double[] resistances;
-  private final double[] inputArms;
-  private final double[] inputLevels;
-  private final double[] meshArms;
-  private final double[] depths;
-  private final double[] saturations;
+  private final ChipDesign design;
+  private final Draws draws;
+  private final SimulatedHeaters heaters;
+  private final SimulatedOptics optics;
+  private final DetectorNoise detectorNoise;
   private final double[] gains;
   private final double[] stray;
+
+  /** For each heater and then each port: its steady drift's rate, and its random walk so far. */
   private final double[] driftRates;
+
+  private final double[] walks;
   private long readings;
 
   private VirtualChip(
-      long seed, Flaws flaws, double laser, boolean absorber, List<Integer> deadHeaters) {
+      ChipDesign drawn,
+      long seed,
+      Flaws flaws,
+      double laser,
+      boolean nonlinear,
+      List<Integer> deadHeaters) {
+    this.drawn = drawn;
     this.seed = seed;
     this.flaws = flaws;
     this.laser = laser;
-    this.absorber = absorber;
+    this.nonlinear = nonlinear;
     this.deadHeaters = deadHeaters;
-    random = new SplittableRandom(seed).split();
-    for (int heater = 0; heater < HEATERS; heater++) {
-      offsets[heater] = flaws.size(Flaw.PHASE_OFFSET) * random.nextDouble(-Math.PI, Math.PI);
-      double[] scatter = factors(HEATERS, Flaw.CROSSTALK_SCATTER);
-      for (int source = 0; source < HEATERS; source++) {
-        crosstalk[heater][source] = source == heater ? 1 : leak(heater, source) * scatter[source];
-      }
-    }
-    piPowers = factors(HEATERS, Flaw.PI_POWER);
-    resistances = factors(HEATERS, Flaw.RESISTANCE);
-    inputArms = factors(Layout.INPUT_HEATERS, Flaw.INPUT_ARMS);
-    inputLevels = factors(Layout.INPUTS, Flaw.INPUT_LEVELS);
-    meshArms = factors(Layout.ARMS, Flaw.MESH_ARMS);
-    depths = factors(Layout.ABSORBERS, Flaw.ABSORBER_DEPTH);
-    saturations = factors(Layout.ABSORBERS, Flaw.ABSORBER_SATURATION);
-    gains = factors(PORTS, Flaw.DETECTOR_GAIN);
-    stray = normals(2 * PORTS * Layout.INPUTS, Flaw.STRAY_LIGHT);
-    driftRates = normals(HEATERS + PORTS, Flaw.DRIFT);
+    design = nonlinear ? drawn : drawn.with(drawn.mesh().linear());
+    draws = new Draws(seed, flaws);
+    heaters = new SimulatedHeaters(drawn, deadHeaters, draws);
+    optics = new SimulatedOptics(drawn, draws);
+    detectorNoise = DetectorNoise.of(drawn);
+    gains = draws.factors(drawn.ports(), Flaw.DETECTOR_GAIN);
+    stray = draws.normals(2 * drawn.ports() * drawn.inputs(), Flaw.STRAY_LIGHT);
+    driftRates = draws.normals(drawn.heaters() + drawn.ports(), Flaw.DRIFT);
+    walks = new double[driftRates.length];
   }
 
-  /** A chip with typical flaws and its absorber. */
+  /** The paper's chip, with typical flaws. */
   public static VirtualChip of(long seed) {
-    return new VirtualChip(seed, Flaws.typical(), 1, true, List.of());
+    return of(ChipDesign.paper(), seed);
+  }
+
+  /** A chip of this design, with typical flaws. */
+  public static VirtualChip of(ChipDesign design, long seed) {
+    return new VirtualChip(design, seed, Flaws.typical(), 1, true, List.of());
   }
 
   public VirtualChip withFlaws(Flaws flaws) {
-    return new VirtualChip(seed, flaws, laser, absorber, deadHeaters);
+    return new VirtualChip(drawn, seed, flaws, laser, nonlinear, deadHeaters);
   }
 
-  /** Sets the laser's power as a multiple of the default, which gives each input a field of 16. */
+  /** Sets the laser's power as a multiple of the design's, which gives each input a field of 16. */
   public VirtualChip withLaser(double level) {
     InputException.require(
         level >= 1e-3 && level <= 1e3, "the laser level must be from 0.001 to 1000, not " + level);
-    return new VirtualChip(seed, flaws, level, absorber, deadHeaters);
+    return new VirtualChip(drawn, seed, flaws, level, nonlinear, deadHeaters);
   }
 
-  /** The paper's linear chip. */
+  /** The same chip with no nonlinear layer, such as the paper's linear chip. */
   public VirtualChip withoutAbsorber() {
-    return new VirtualChip(seed, flaws, laser, false, deadHeaters);
+    return new VirtualChip(drawn, seed, flaws, laser, false, deadHeaters);
   }
 
   /** Breaks these heaters, so that they draw no current. */
   public VirtualChip withDeadHeaters(int... heaters) {
     for (int heater : heaters) {
       InputException.require(
-          heater >= 0 && heater < HEATERS, "a dead heater must be from 0 to 52, not " + heater);
+          heater >= 0 && heater < drawn.heaters(),
+          "a dead heater must be from 0 to " + (drawn.heaters() - 1) + ", not " + heater);
     }
     List<Integer> dead = Arrays.stream(heaters).sorted().distinct().boxed().toList();
-    return new VirtualChip(seed, flaws, laser, absorber, dead);
+    return new VirtualChip(drawn, seed, flaws, laser, nonlinear, dead);
   }
 
   /** Another chip from the same process. */
   public VirtualChip withSeed(long other) {
-    return new VirtualChip(other, flaws, laser, absorber, deadHeaters);
+    return new VirtualChip(drawn, other, flaws, laser, nonlinear, deadHeaters);
   }
 
   /** This chip before its first reading, and so before any drift. */
@@ -114,39 +117,78 @@ public final class VirtualChip implements Chip {
     return seed;
   }
 
-  /** The twin of the chip as drawn, which knows none of its flaws. It has no readings to save. */
+  /** The twin of the paper's chip as drawn. */
   public static Twin drawing() {
-    double[] values = new double[Term.TOTAL];
-    Arrays.fill(values, Term.GAIN.at(0), Term.GAIN.at(PORTS), Math.log(WATTS_PER_INTENSITY));
-    Device device = new Device(values, Set.of(), true);
-    return new Twin("the simulated chip as drawn", MAX_VOLTS, device, Set.of(), List.of());
+    return drawing(ChipDesign.paper());
+  }
+
+  /** The twin that knows the design and none of a chip's flaws. It has no readings to save. */
+  public static Twin drawing(ChipDesign design) {
+    return Twin.nominal(design, "the simulated chip as drawn", wattsPerIntensity(design));
   }
 
   @Override
-  public synchronized double[] read(double[] volts) {
-    double age = readings / 1000.0;
-    double[] powers = intensities(phases(volts, age));
-    for (int port = 0; port < PORTS; port++) {
-      double light = powers[port] * gains[port] * Math.exp(age * driftRates[HEATERS + port]);
-      light /= 1 + flaws.size(Flaw.DETECTOR_COMPRESSION) * light / (laser * FULL_INTENSITY);
-      light *= 1 + flaws.size(Flaw.NOISE) * random.nextGaussian();
-      light += flaws.size(Flaw.NOISE_FLOOR) * laser * FULL_INTENSITY * random.nextGaussian();
-      powers[port] = WATTS_PER_INTENSITY * light;
+  public ChipDesign design() {
+    return design;
+  }
+
+  @Override
+  public double[] read(double[] volts) {
+    return read(volts, design.lit());
+  }
+
+  @Override
+  public synchronized double[] read(double[] volts, List<Integer> lit) {
+    Phasor[] fields = fields(volts, lit);
+    double full = laser * FULL_INTENSITY;
+    double[] watts = new double[fields.length];
+    for (int port = 0; port < watts.length; port++) {
+      double light = fields[port].intensity() * gains[port];
+      light *= Math.exp(drift(design.heaters() + port));
+      double budgetNoise = detectorNoise.deviation(light) * draws.second.nextGaussian();
+      light /= 1 + flaws.size(Flaw.DETECTOR_COMPRESSION) * light / full;
+      light *= 1 + flaws.size(Flaw.NOISE) * draws.first.nextGaussian();
+      light += flaws.size(Flaw.NOISE_FLOOR) * full * draws.first.nextGaussian();
+      watts[port] = wattsPerIntensity(design) * (light + budgetNoise);
     }
     readings++;
-    return powers;
+    double stride = flaws.size(Flaw.RANDOM_DRIFT) / Math.sqrt(1000);
+    for (int i = 0; stride > 0 && i < walks.length; i++) {
+      walks[i] += stride * draws.second.nextGaussian();
+    }
+    return watts;
+  }
+
+  /** The fields at the ports, which no real bench can see. */
+  synchronized Phasor[] fields(double[] volts, List<Integer> lit) {
+    check(volts);
+    Reading.requireLit(design, lit);
+    double[] heats = heaters.heats(volts);
+    double[] phases = heaters.phases(heats);
+    Arrays.setAll(phases, heater -> phases[heater] + drift(heater));
+    Phasor[] inputs = optics.inputs(phases, heats, lit, laser);
+    Phasor[] fields = optics.outputs(inputs, phases, heats, nonlinear);
+    for (int port = 0, path = 0; port < fields.length; port++) {
+      for (Phasor input : inputs) {
+        fields[port] = fields[port].plus(input.times(new Phasor(stray[path], stray[path + 1])));
+        path += 2;
+      }
+    }
+    return fields;
   }
 
   @Override
   public double maxVolts() {
-    return MAX_VOLTS;
+    return design.maxVolts();
   }
 
   @Override
   public String name() {
-    return Text.format("simulated chip %d (%s", seed, flaws)
+    return Text.format("simulated chip %d (", seed)
+        + (drawn.equals(ChipDesign.paper()) ? "" : drawn.mesh() + "; ")
+        + flaws
         + (laser == 1 ? "" : "; laser " + (float) laser)
-        + (absorber ? "" : "; no absorber")
+        + (nonlinear ? "" : "; no absorber")
         + (deadHeaters.isEmpty() ? "" : "; dead heaters " + deadHeaters)
         + ")";
   }
@@ -159,93 +201,26 @@ public final class VirtualChip implements Chip {
     return name();
   }
 
-  private double[] phases(double[] volts, double age) {
-    if (volts.length != HEATERS) {
-      throw new InputException("a reading needs 53 voltages, not " + volts.length);
+  private double drift(int index) {
+    return readings / 1000.0 * driftRates[index] + walks[index];
+  }
+
+  private static double wattsPerIntensity(ChipDesign design) {
+    return design.budget().has(Budget.Key.LASER_MILLIWATTS)
+        ? 1e-3 * design.detectedMilliwatts(1)
+        : USUAL_WATTS_PER_INTENSITY;
+  }
+
+  private void check(double[] volts) {
+    if (volts.length != design.heaters()) {
+      throw new InputException(
+          "a reading needs " + design.heaters() + " voltages, not " + volts.length);
     }
-    double rise = flaws.size(Flaw.RESISTANCE_RISE);
-    double[] heat = new double[HEATERS]; // In units of the nominal Pπ.
-    for (int heater = 0; heater < HEATERS; heater++) {
-      if (!(volts[heater] >= 0 && volts[heater] <= MAX_VOLTS)) {
+    for (int heater = 0; heater < volts.length; heater++) {
+      if (!(volts[heater] >= 0 && volts[heater] <= maxVolts())) {
         throw new InputException(
-            Text.format("heater %d takes 0 to %s V, not %s", heater, MAX_VOLTS, volts[heater]));
-      }
-      double drive = Math.rint(volts[heater] / VOLT_STEP) * VOLT_STEP / Layout.PI_VOLTS;
-      double cold = deadHeaters.contains(heater) ? 0 : drive * drive / resistances[heater];
-      // The root of heat · (1 + rise · heat) = cold.
-      heat[heater] = 2 * cold / (1 + Math.sqrt(1 + 4 * rise * cold));
-    }
-    double[] phases = new double[HEATERS];
-    for (int heater = 0; heater < HEATERS; heater++) {
-      double warmth = 0;
-      for (int source = 0; source < HEATERS; source++) {
-        warmth += crosstalk[heater][source] * heat[source];
-      }
-      phases[heater] =
-          offsets[heater] + age * driftRates[heater] + Math.PI * warmth / piPowers[heater];
-    }
-    return phases;
-  }
-
-  private double[] intensities(double[] phases) {
-    Phasor[] inputs = new Phasor[Layout.INPUTS];
-    for (int k = 0; k < inputs.length; k++) {
-      inputs[k] =
-          Phasor.polar(inputArms[2 * k], phases[2 * k])
-              .plus(Phasor.polar(inputArms[2 * k + 1], phases[2 * k + 1]))
-              .times(Math.sqrt(laser) * Layout.FULL_FIELD * inputLevels[k] / 2);
-    }
-    Phasor[] light = inputs.clone();
-    int arm = 0;
-    for (int row = 1; row < Layout.ROWS; row++) {
-      for (int j = 0; j < Layout.width(row); j++) {
-        light[j] = light[j].times(Phasor.polar(0.5, phases[Layout.firstHeater(row) + j]));
-      }
-      for (int j = 0; j < Layout.width(row) - 1; j++, arm += 2) {
-        light[j] = light[j].times(meshArms[arm]).plus(light[j + 1].times(meshArms[arm + 1]));
-        if (absorber && row == Layout.ABSORBER_ROW) {
-          light[j] = absorb(light[j], j);
-        }
+            Text.format("heater %d takes 0 to %s V, not %s", heater, maxVolts(), volts[heater]));
       }
     }
-    double[] intensities = new double[PORTS];
-    for (int port = 0, path = 0; port < PORTS; port++) {
-      for (Phasor input : inputs) {
-        light[port] = light[port].plus(input.times(new Phasor(stray[path], stray[path + 1])));
-        path += 2;
-      }
-      intensities[port] = light[port].intensity();
-    }
-    return intensities;
-  }
-
-  private Phasor absorb(Phasor field, int channel) {
-    Absorber drawn = Absorber.GRAPHENE;
-    double unbleached =
-        1 / (1 + field.intensity() / (drawn.saturationIntensity() * saturations[channel]));
-    double transmission =
-        Math.max(0, 1 - drawn.nonSaturable() - drawn.saturable() * depths[channel] * unbleached);
-    double phase = flaws.size(Flaw.ABSORBER_PHASE) * (1 - unbleached);
-    return field.times(Phasor.polar(Math.sqrt(transmission), phase));
-  }
-
-  private double leak(int heater, int source) {
-    int rows = Math.abs(Layout.row(heater) - Layout.row(source));
-    if (rows == 0) {
-      return flaws.size(Flaw.CROSSTALK) / Math.pow(Math.abs(heater - source), 1.5);
-    }
-    double aside = Layout.across(heater) - Layout.across(source);
-    return flaws.size(Flaw.LAYER_CROSSTALK) / Math.hypot(rows, aside / 4);
-  }
-
-  private double[] normals(int count, Flaw flaw) {
-    double[] values = new double[count];
-    Arrays.setAll(values, i -> flaws.size(flaw) * random.nextGaussian());
-    return values;
-  }
-
-  // Log-normal, so that a large flaw cannot make a resistance or a gain negative.
-  private double[] factors(int count, Flaw flaw) {
-    return Arrays.stream(normals(count, flaw)).map(Math::exp).toArray();
   }
 }

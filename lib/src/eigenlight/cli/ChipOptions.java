@@ -40,8 +40,13 @@ public final class ChipOptions extends VirtualChipOptions {
 
   /** Connects to the chip. The caller closes it. */
   public Chip open() {
+    return open(ChipDesign.paper());
+  }
+
+  /** The same, for a chip of this design unless --chip names another. */
+  public Chip open(ChipDesign otherwise) {
     check();
-    return onBench() ? connect(ChipDesign.paper()) : chip();
+    return onBench() ? connect(design(otherwise)) : chip(design(otherwise));
   }
 
   private Chip connect(ChipDesign design) {
@@ -67,6 +72,9 @@ public final class ChipOptions extends VirtualChipOptions {
     Chip chip = open();
     try {
       ReadingLog log = ReadingLog.open(folder, chip, settings);
+      for (Path outdated : log.outdated()) {
+        System.out.println("The chip has changed since " + outdated + ", so that is not resumed");
+      }
       if (log.resumed() > 0) {
         System.out.println("Resuming after the " + log.resumed() + " readings in " + log.file());
       }

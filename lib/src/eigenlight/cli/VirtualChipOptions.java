@@ -5,13 +5,22 @@ import eigenlight.chip.Flaws;
 import eigenlight.chip.VirtualChip;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
+import eigenlight.optics.ChipDesign;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that choose a simulated chip. */
+/** The options that name a chip's design, and choose a simulated chip of it. */
 public class VirtualChipOptions {
   private static final int MAX_ERROR_SCALE = 10;
+
+  @Option(
+      names = "--chip",
+      paramLabel = "FILE",
+      description = "The chip's design, such as data/chips/clements-8.json (default: the paper's).")
+  private @Nullable Path chipFile;
 
   @Option(names = "--chip-seed", paramLabel = "N", description = "Which simulated chip.")
   private long seed = 1;
@@ -32,7 +41,7 @@ public class VirtualChipOptions {
       names = "--dead-heaters",
       paramLabel = "N",
       split = ",",
-      description = "Heaters, 0 to 52, that do not work.")
+      description = "Heaters, counted from 0, that do not work.")
   private int[] deadHeaters = {};
 
   @Option(names = "--laser", paramLabel = "X", description = "Multiplies the laser's power.")
@@ -41,6 +50,22 @@ public class VirtualChipOptions {
   @Option(names = "--no-absorber", description = "The paper's linear chip.")
   private boolean noAbsorber;
 
+  /** The file that --chip names, if any. */
+  public @Nullable Path chipFile() {
+    return chipFile;
+  }
+
+  /** The design that --chip names, or else the paper's. */
+  public ChipDesign design() {
+    return design(ChipDesign.paper());
+  }
+
+  /** The design that --chip names, or else this one, such as a twin's or a model's. */
+  public ChipDesign design(ChipDesign otherwise) {
+    return chipFile == null ? otherwise : ChipDesign.load(chipFile);
+  }
+
+  /** Whether no option of the simulated chip was given. A real chip has a design too. */
   boolean isDefault() {
     return seed == 1
         && errorScale == 1
@@ -52,6 +77,11 @@ public class VirtualChipOptions {
   }
 
   public VirtualChip chip() {
+    return chip(design());
+  }
+
+  /** The simulated chip of this design. */
+  public VirtualChip chip(ChipDesign design) {
     InputException.require(
         errorScale >= 0 && errorScale <= MAX_ERROR_SCALE,
         "--error-scale must be from 0 to " + MAX_ERROR_SCALE + ", not " + errorScale);
@@ -60,7 +90,7 @@ public class VirtualChipOptions {
       flaws = flaws.with(Names.parse(Flaw.class, size.getKey(), "--flaw"), size.getValue());
     }
     VirtualChip chip =
-        VirtualChip.of(seed).withFlaws(flaws).withLaser(laser).withDeadHeaters(deadHeaters);
+        VirtualChip.of(design, seed).withFlaws(flaws).withLaser(laser).withDeadHeaters(deadHeaters);
     return noAbsorber ? chip.withoutAbsorber() : chip;
   }
 }

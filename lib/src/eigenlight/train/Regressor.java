@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
+import org.apache.commons.math3.complex.Complex;
 
 /**
  * A trained network from a row of inputs to a row of outputs, on the hardware that it was trained
@@ -227,14 +228,21 @@ public final class Regressor {
   // A modulator's two arms turn by ±acos(|field| / full field) around the field's own phase.
   private void aimModulators(Light light, double[] phases) {
     for (int input = 0; input < chip().inputs(); input++) {
-      double share = Math.sqrt(light.intensity(0, 0, input)) / ChipDesign.FULL_FIELD;
+      Complex a = hardware.modulatorField(chip(), 2 * input);
+      Complex b = hardware.modulatorField(chip(), 2 * input + 1);
+      double intensity = light.intensity(0, 0, input);
       require(
-          share < 1 + 1e-5,
+          Math.sqrt(intensity) < (1 + 1e-5) * (a.abs() + b.abs()),
           "this model needs a brighter field than a modulator gives; train one with the phase"
               + " feed");
-      double phase = Math.atan2(light.im(0, 0, input), light.re(0, 0, input));
-      phases[2 * input] = phase + Math.acos(Math.min(1, share));
-      phases[2 * input + 1] = phase - Math.acos(Math.min(1, share));
+      // The two arms' fields and their sum are the sides of a triangle.
+      double cosine = (intensity - a.abs() * a.abs() - b.abs() * b.abs()) / (2 * a.abs() * b.abs());
+      double between = Math.acos(Math.max(-1, Math.min(1, cosine)));
+      double second =
+          Math.atan2(light.im(0, 0, input), light.re(0, 0, input))
+              - Math.atan2(a.abs() * Math.sin(between), b.abs() + a.abs() * Math.cos(between));
+      phases[2 * input] = second + between - a.getArgument();
+      phases[2 * input + 1] = second - b.getArgument();
     }
   }
 

@@ -1,5 +1,7 @@
 package eigenlight.chip;
 
+import eigenlight.optics.ChipDesign;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** A chip seen through other wiring or other meters, which counts its readings. */
@@ -20,8 +22,18 @@ final class AlteredChip implements Chip {
   }
 
   @Override
+  public ChipDesign design() {
+    return chip.design();
+  }
+
+  @Override
   public double[] read(double[] volts) {
-    double[] watts = meters.apply(chip.read(wiring.apply(volts.clone())));
+    return read(volts, design().lit());
+  }
+
+  @Override
+  public double[] read(double[] volts, List<Integer> lit) {
+    double[] watts = meters.apply(chip.read(wiring.apply(volts.clone()), lit));
     readings++;
     return watts;
   }

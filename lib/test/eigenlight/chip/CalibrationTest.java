@@ -7,11 +7,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.data.Datasets;
+import eigenlight.optics.ChipDesign;
 import eigenlight.train.Models;
 import eigenlight.train.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -26,13 +28,20 @@ class CalibrationTest {
   /** The summed error of the powers over their sum, at settings that no fit has seen. */
   private static double powerError(Twin twin, Chip chip) {
     SplittableRandom random = new SplittableRandom(99);
+    List<Reading> fresh = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      fresh.add(Reading.take(chip, random.doubles(Chip.HEATERS, 0, 3.2).toArray()));
+    }
+    return powerError(twin, fresh);
+  }
+
+  static double powerError(Twin twin, List<Reading> readings) {
     double error = 0;
     double total = 0;
-    for (int i = 0; i < 100; i++) {
-      double[] volts = random.doubles(Chip.HEATERS, 0, 3.2).toArray();
-      double[] watts = chip.read(volts);
-      double[] predicted = twin.predict(volts);
-      for (int port = 0; port < Chip.PORTS; port++) {
+    for (Reading reading : readings) {
+      double[] watts = reading.watts();
+      double[] predicted = twin.predict(reading.settings(), reading.lit());
+      for (int port = 0; port < watts.length; port++) {
         error += Math.abs(predicted[port] - watts[port]);
         total += watts[port];
       }
@@ -77,9 +86,17 @@ class CalibrationTest {
             VirtualChip.of(13).withoutAbsorber().withFlaws(Flaws.none().with(Flaw.PHASE_OFFSET, 1)),
             volts -> Arrays.stream(volts).map(v -> 0.85 * v).toArray(),
             watts -> watts);
-    Twin twin = Calibration.of(chip, 120, 1).twin();
+    List<Reading> readings = Calibration.survey(chip, 120, 1, Progress.NONE).readings();
+    Twin twin =
+        Calibration.fit(new Survey("a", ChipDesign.paper(), Control.VOLTS, readings)).twin();
     assertFalse(twin.hasAbsorber());
     assertEquals(2.11 / 0.85, twin.piVolts(30), 0.005);
+  }
+
+  @Test
+  void saysThatALaserIsTooStrong() {
+    Twin twin = Calibration.of(VirtualChip.of(1).withLaser(100)).twin();
+    assertTrue(twin.toString().contains("laser is too strong"), twin.toString());
   }
 
   @Test
@@ -104,7 +121,12 @@ class CalibrationTest {
     Chip chip = VirtualChip.of(11);
     List<double[]> volts =
         TunedModel.of(Models.chip(2), TYPICAL.twin()).volts(Datasets.paper(2).test().first(100));
-    Survey narrow = new Survey("narrow", volts.stream().map(v -> Reading.take(chip, v)).toList());
+    Survey narrow =
+        new Survey(
+            "narrow",
+            chip.design(),
+            Control.VOLTS,
+            volts.stream().map(v -> Reading.take(chip, v)).toList());
     assertRefused("nearly still", () -> Calibration.fit(narrow, 1, Progress.NONE));
   }
 

@@ -55,7 +55,9 @@ class ChipScriptsTest {
       run("calibrate", calibrate).assertSucceeded();
       assertEquals(
           150, ReadingLog.load(folder.resolve("out/calibrate/readings.csv")).readings().size());
-      assertTrue(bench.readings() <= 151, "only a reading in flight may be lost");
+      assertTrue(
+          bench.readings() <= 151 + ReadingLog.CONFIRMING_READINGS,
+          "only a reading in flight may be lost");
 
       long before = bench.readings();
       run("tune", "--bench bench.json --order 3 --readings 50 --save tuned.json").assertSucceeded();

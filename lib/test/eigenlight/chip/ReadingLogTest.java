@@ -4,15 +4,19 @@ import static eigenlight.chip.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import eigenlight.train.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.api.Table;
@@ -46,7 +50,7 @@ class ReadingLogTest {
     Table table = Table.read().csv(folder.resolve("readings.csv").toFile());
     assertEquals(80, table.rowCount());
     assertEquals(readings.get(59).watts()[3], table.doubleColumn("watts3").getDouble(59));
-    assertEquals(readings.get(7).volts()[52], table.doubleColumn("volts52").getDouble(7));
+    assertEquals(readings.get(7).settings()[52], table.doubleColumn("volts52").getDouble(7));
   }
 
   @Test
@@ -58,7 +62,7 @@ class ReadingLogTest {
       Files.write(file, Arrays.copyOf(whole, whole.length - cut));
       AlteredChip chip = AlteredChip.counting(VirtualChip.of(1));
       List<Reading> resumed = survey(chip, "run", 1);
-      assertEquals(cut == 0 ? 55 : 56, chip.readings);
+      assertEquals((cut == 0 ? 55 : 56) + ReadingLog.CONFIRMING_READINGS, chip.readings);
       assertArrayEquals(logged.get(23).watts(), resumed.get(23).watts());
       List<Reading> reloaded = ReadingLog.load(file).readings();
       assertEquals(80, reloaded.size());
@@ -77,6 +81,49 @@ class ReadingLogTest {
     assertEquals(80, again.readings);
     assertEquals(unfinished, Files.readString(file));
     assertEquals(again.name(), ReadingLog.load(folder.resolve("readings-4.csv")).chipName());
+  }
+
+  @Test
+  void aChipThatChangedUnderTheSameNameIsNotResumed() throws IOException {
+    Path file = failAfter(25);
+    String unfinished = Files.readString(file);
+    List<UnaryOperator<double[]>> changes =
+        List.of(
+            w -> Arrays.stream(w).map(watts -> 0.9 * watts).toArray(),
+            w -> new double[] {w[1], w[0], w[2], w[3]},
+            w -> new double[] {w[0], w[1], w[2], 0.8 * w[3]});
+    List<Chip> changed = new ArrayList<>();
+    changes.forEach(meters -> changed.add(new AlteredChip(VirtualChip.of(1), v -> v, meters)));
+    for (int heater = 0; heater < Chip.HEATERS; heater++) {
+      int dead = heater;
+      changed.add(
+          new AlteredChip(
+              VirtualChip.of(1),
+              volts -> {
+                volts[dead] = 0;
+                return volts;
+              },
+              w -> w));
+    }
+    for (Chip chip : changed) {
+      try (ReadingLog log = ReadingLog.open(folder, chip, "run")) {
+        assertEquals(0, log.resumed(), "change " + changed.indexOf(chip));
+        assertEquals(List.of(file), log.outdated());
+      }
+    }
+    assertEquals(unfinished, Files.readString(file));
+  }
+
+  @Test
+  void aLogOfAnyChipKeepsItsDesignAndItsLitInputs() {
+    ChipDesign design = ChipDesign.of("3 m3").switched().withHeaters(5, 1000, 9);
+    List<Reading> taken = survey(VirtualChip.of(design, 1), "run", 1);
+    Survey loaded = ReadingLog.load(folder.resolve("readings.csv"));
+    assertEquals(design, loaded.design());
+    for (int i = 0; i < taken.size(); i++) {
+      assertTrue(taken.get(i).repeats(loaded.readings().get(i)));
+      assertArrayEquals(taken.get(i).watts(), loaded.readings().get(i).watts());
+    }
   }
 
   @Test
@@ -99,10 +146,10 @@ class ReadingLogTest {
     Path file = failAfter(3);
     String text = Files.readString(file);
     Files.writeString(file, text + "3,now,1.5\n");
-    assertRefused("line 8", () -> ReadingLog.load(file));
-    Files.writeString(file, text.replace("version 1", "version 2"));
+    assertRefused("line 9", () -> ReadingLog.load(file));
+    Files.writeString(file, text.replace("version 2", "version 3"));
     assertRefused("version", () -> ReadingLog.load(file));
     Files.writeString(file, "a,b\n1,2\n");
-    assertRefused("not a log", () -> ReadingLog.load(file));
+    assertRefused("volts0,volts1,...,volts52", () -> ReadingLog.load(file));
   }
 }

@@ -57,9 +57,7 @@ class TuningTest {
   @Test
   void whatCannotBeFixedIsNamed() {
     VirtualChip chip = CHIP.withDeadHeaters(8, 9);
-    Device device = new Device(TWIN.device.values(), Set.of(8, 9), true);
-    List<Reading> readings = Calibration.survey(chip, 80, 1, fraction -> {}).readings();
-    Twin twin = new Twin(chip.name(), TWIN.maxVolts(), device, Set.of(), readings);
+    Twin twin = TWIN.with(TWIN.device.withDeadHeaters(Set.of(8, 9)));
     TuningResult result = Tuning.by(Method.SPSA).run(chip, twin, MODEL, DATA);
     assertFalse(result.recovered());
     assertTrue(result.toString().contains("could not restore"), result.toString());
@@ -111,7 +109,8 @@ class TuningTest {
   void modelsThatDoNotFitTheChipAreRefused() {
     Model linear = Recipe.paper().epochs(1).train(Networks.linearChip(2), Datasets.paper(2, 10));
     assertRefused("mesh", () -> TunedModel.of(linear, TWIN));
-    Twin dark = new Twin("dark", 3.3, TWIN.device, Set.of(2), List.of());
+    double[] means = {1, 1, 0, 1};
+    Twin dark = new Twin(TWIN.survey, TWIN.device, TWIN.range, means, 0, TWIN.noise);
     assertRefused("port 2 is dark", () -> TunedModel.of(MODEL, dark));
     assertEquals(2, TunedModel.of(Models.chip(2), dark).model().order());
   }

@@ -1,0 +1,67 @@
+package eigenlight.chip;
+
+import eigenlight.optics.Budget;
+import eigenlight.optics.ChipDesign;
+
+/**
+ * What a lab sets its heaters by. A twin stays with the one that it was calibrated in, as readings
+ * show neither a heater's resistance nor the volts behind a commanded phase.
+ */
+public enum Control {
+  VOLTS("V"),
+  MILLIAMPS("mA"),
+  /** The radians that the lab's own software was asked for. */
+  PHASE("rad");
+
+  private final String unit;
+
+  Control(String unit) {
+    this.unit = unit;
+  }
+
+  public String unit() {
+    return unit;
+  }
+
+  /** The phase that the design expects of a setting, in units of π. */
+  double drive(ChipDesign design, double setting) {
+    double step = this == VOLTS ? dacStep(design) : 0;
+    double share = (step > 0 ? Math.rint(setting / step) * step : setting) / forPi(design);
+    return this == PHASE ? share : share * share;
+  }
+
+  /** The inverse of {@link #drive}. */
+  double setting(ChipDesign design, double drive) {
+    return forPi(design) * (this == PHASE ? drive : Math.sqrt(Math.max(0, drive)));
+  }
+
+  /**
+   * A setting that the electronics can make, no higher than the limit: the nearest step of the
+   * design's DAC, or else four decimals, so that logs are short and exact.
+   */
+  double settable(ChipDesign design, double setting, double limit) {
+    double step = this == VOLTS ? dacStep(design) : 0;
+    if (step == 0) {
+      return Math.floor(Math.min(setting, limit) * 1e4) / 1e4;
+    }
+    return Math.min(
+        limit, step * Math.min(Math.rint(setting / step), Math.floor(limit / step + 1e-9)));
+  }
+
+  /** In volts, or 0 if the design names no DAC. */
+  static double dacStep(ChipDesign design) {
+    Budget budget = design.budget();
+    return budget.has(Budget.Key.DAC_BITS)
+        ? design.maxVolts() / (Math.pow(2, budget.get(Budget.Key.DAC_BITS)) - 1)
+        : 0;
+  }
+
+  /** The setting that the design expects to give a phase of π. */
+  public double forPi(ChipDesign design) {
+    return switch (this) {
+      case VOLTS -> design.piVolts();
+      case MILLIAMPS -> 1e3 * design.piVolts() / design.ohms();
+      case PHASE -> Math.PI;
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package eigenlight.chip.fit;
+
+import eigenlight.optics.ChipDesign;
+import eigenlight.train.Progress;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+
+/**
+ * Finds the device behind readings of an unknown chip. Each attempt anneals the offsets and then
+ * frees every parameter. Attempts go on, ever longer, until one leaves next to no error or three
+ * from different starts agree, since a noisy chip and a false valley both leave a large error.
+ *
+ * @param confirmed whether it ended in one of those two ways
+ */
+public record BlindFit(Device device, boolean confirmed) {
+  /** The efficiency that each attempt starts from, against the design's. */
+  private static final double[] GUESSES = {1, 1.2, 0.8, 1, 1.5, 0.6, 1.1, 0.9, 2, 0.4, 1.3, 0.7};
+
+  private static final int LEAST_STEPS = 2500;
+  private static final int STEPS_PER_HEATER = 40;
+  private static final double LONGER = 1.15;
+
+  /** No false valley leaves an error as small as this. */
+  private static final double CLEAN = 0.01;
+
+  /** Offsets that leave more than this share of a constant's error are not worth refining. */
+  private static final double PROMISING = 0.75;
+
+  /** The right offsets alone leave less than this share, unless a heater is dead. */
+  private static final double ROUGHLY_RIGHT = 0.3;
+
+  /** A heater is kept dead if that cuts the error to this share. */
+  private static final double BETTER_DEAD = 0.97;
+
+  /** So many attempts must end alike. Two now and then share a false valley. */
+  private static final int ALIKE = 3;
+
+  private static final int MAX_SCANS = 4;
+
+  /** A nonlinearity that is not there can always fit a little of the noise. */
+  private static final double NONLINEAR_GAIN = 1.1;
+
+  /**
+   * @param start the design, with each port's gain roughly right
+   */
+  public static BlindFit of(Device start, Observations readings, long seed, Progress progress) {
+    SplittableRandom random = new SplittableRandom(seed);
+    Device best = start;
+    Residuals least = Residuals.of(start, readings);
+    int alike = 0;
+    boolean confirmed = false;
+    double left = 1;
+    for (int attempt = 0; attempt < GUESSES.length && !confirmed; attempt++) {
+      Device device = attempt(start, readings, attempt, random);
+      Residuals residuals = Residuals.of(device, readings);
+      boolean agrees = residuals.distance(least) < least.error() / 2;
+      alike += agrees ? 1 : 0;
+      if (residuals.error() < least.error()) {
+        best = device;
+        least = residuals;
+        alike = agrees ? alike : 1;
+      }
+      confirmed =
+          least.error() < CLEAN || (alike >= ALIKE && least.error() < readings.constantError() / 3);
+      progress.advance(left / 2);
+      left /= 2;
+    }
+    Device finished = isPromising(best, readings) ? finish(best, readings) : best;
+    progress.advance(left);
+    return new BlindFit(finished, confirmed);
+  }
+
+  private static Device attempt(
+      Device start, Observations readings, int attempt, SplittableRandom random) {
+    ChipDesign design = start.design();
+    double[] multiports = start.get(Group.MULTIPORTS);
+    Arrays.setAll(multiports, i -> random.nextGaussian() * Math.sqrt(0.5) - (i % 2 == 0 ? 1 : 0));
+    Device device =
+        start
+            .with(Group.OFFSETS, random.doubles(design.heaters(), -Math.PI, Math.PI).toArray())
+            .with(Group.EFFICIENCY, GUESSES[attempt] - 1)
+            .with(Group.MULTIPORTS, multiports);
+    double steps = (LEAST_STEPS + STEPS_PER_HEATER * design.heaters()) * Math.pow(LONGER, attempt);
+    device = Annealing.run(device, readings, (int) steps, random);
+    device = withDeadHeaters(device, readings, (int) steps / 2, random);
+    for (int scan = 0; scan < MAX_SCANS && isPromising(device, readings); scan++) {
+      Device mended = HeaterScan.mend(device, readings);
+      if (scan > 0 && mended == device) {
+        break;
+      }
+      device = Refinement.fit(mended, readings, Refinement.ONE_RUN, 2);
+    }
+    return device;
+  }
+
+  // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.
+  private static Device withDeadHeaters(
+      Device start, Observations readings, int steps, SplittableRandom random) {
+    Device device = start;
+    double error = Residuals.of(device, readings).error();
+    while (error > ROUGHLY_RIGHT * readings.constantError()) {
+      Device trial =
+          Annealing.run(HeaterScan.withLikeliestDead(device, readings), readings, steps, random);
+      double trialError = Residuals.of(trial, readings).error();
+      if (!(trialError < BETTER_DEAD * error)) {
+        break;
+      }
+      device = trial;
+      error = trialError;
+    }
+    return device;
+  }
+
+  private static boolean isPromising(Device device, Observations readings) {
+    return Residuals.of(device, readings).error() < PROMISING * readings.constantError();
+  }
+
+  // Whether the chip shows its nonlinearity is a yes-or-no question, so both answers are tried.
+  private static Device finish(Device start, Observations readings) {
+    Device fitted = Refinement.fit(start, readings, Refinement.ONE_RUN, 4);
+    if (start.design().nonlinearElements() == 0) {
+      return fitted;
+    }
+    Device linear = Refinement.fit(fitted.linear(), readings, Refinement.ONE_RUN, 5);
+    double gain = Residuals.of(linear, readings).error() / Residuals.of(fitted, readings).error();
+    return gain < NONLINEAR_GAIN ? linear : fitted;
+  }
+}

@@ -1,0 +1,104 @@
+package eigenlight.chip.fit;
+
+import com.google.common.primitives.Ints;
+import eigenlight.optics.ChipDesign;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Which parameters say how much of one heater's phase reaches another. No law of distance is
+ * assumed: pairs that lie alike share a parameter, and close pairs add one of their own. Distant
+ * heaters act only through the chip's total heat, so the work grows in line with the heaters.
+ */
+final class Crosstalk {
+  static final int NONE = -1;
+
+  private static final int MAX_ROWS_APART = 5;
+  private static final int MAX_CHANNELS_APART = 8;
+
+  /** Heaters of one row that are this many places apart, or more, share a parameter. */
+  private static final int FAR_ALONG_ROW = 8;
+
+  /** For each heater, the others that warm it. If a warms b, then b warms a. */
+  final int[][] sources;
+
+  /** For each of those pairs, the place of its shared parameter, and of its own or NONE. */
+  final int[][] shared;
+
+  final int[][] own;
+
+  /** For each of those pairs, where the heater stands among the sources of its source. */
+  final int[][] mirrored;
+
+  Crosstalk(ChipDesign design, Numbering numbering) {
+    int heaters = design.heaters();
+    Floorplan plan = new Floorplan(design);
+    sources = new int[heaters][];
+    shared = new int[heaters][];
+    own = new int[heaters][];
+    mirrored = new int[heaters][];
+    Map<List<Integer>, Integer> kinds = new HashMap<>();
+    for (int heater = 0; heater < heaters; heater++) {
+      sources[heater] = near(plan, heater, heaters);
+      shared[heater] = new int[sources[heater].length];
+      own[heater] = new int[sources[heater].length];
+      for (int i = 0; i < sources[heater].length; i++) {
+        int source = sources[heater][i];
+        Group group =
+            plan.rowsApart(heater, source) == 0 ? Group.ROW_CROSSTALK : Group.LAYER_CROSSTALK;
+        shared[heater][i] =
+            kinds.computeIfAbsent(
+                kind(design, plan, heater, source), unused -> numbering.add(group));
+        own[heater][i] = ownPlace(plan, heater, source, numbering);
+      }
+    }
+    for (int h = 0; h < heaters; h++) {
+      int heater = h;
+      mirrored[h] = new int[sources[h].length];
+      Arrays.setAll(mirrored[h], i -> Arrays.binarySearch(sources[sources[heater][i]], heater));
+    }
+  }
+
+  /** The share of the phase of a heater's i-th source that reaches it. */
+  double share(double[] values, int heater, int i) {
+    return values[shared[heater][i]] + (own[heater][i] == NONE ? 0 : values[own[heater][i]]);
+  }
+
+  private static int[] near(Floorplan plan, int heater, int heaters) {
+    List<Integer> near = new ArrayList<>();
+    for (int source = 0; source < heaters; source++) {
+      boolean within =
+          plan.rowsApart(heater, source) <= MAX_ROWS_APART
+              && (int) plan.channelsApart(heater, source) <= MAX_CHANNELS_APART;
+      if (source != heater && (within || Math.abs(heater - source) <= 2)) {
+        near.add(source);
+      }
+    }
+    return Ints.toArray(near);
+  }
+
+  // Equal for pairs that lie alike.
+  private static List<Integer> kind(ChipDesign design, Floorplan plan, int heater, int source) {
+    int rows = plan.rowsApart(heater, source);
+    int places = Math.abs(heater - source);
+    if (rows > 0) {
+      // The last heater of one row may well be wired beside the first of the next.
+      return List.of(rows, places == 1 ? -1 : (int) plan.channelsApart(heater, source));
+    }
+    boolean modulators = heater < design.modulatorHeaters();
+    boolean sameInput = modulators && heater / 2 == source / 2;
+    return List.of(modulators ? -1 : 0, sameInput ? 0 : Math.min(places, FAR_ALONG_ROW));
+  }
+
+  private static int ownPlace(Floorplan plan, int heater, int source, Numbering numbering) {
+    int places = Math.abs(heater - source);
+    if (places <= 2) {
+      return numbering.add(places == 1 ? Group.NEIGHBOURS : Group.SECOND_NEIGHBOURS);
+    }
+    boolean facing = plan.rowsApart(heater, source) == 1 && plan.channelsApart(heater, source) <= 1;
+    return facing ? numbering.add(Group.LAYER_NEIGHBOURS) : NONE;
+  }
+}

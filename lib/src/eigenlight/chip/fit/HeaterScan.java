@@ -1,0 +1,158 @@
+package eigenlight.chip.fit;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Tries each heater in turn as dead, weak, usual and strong, with its best offset. Gradients cannot
+ * cross from one of these to another, as the misfit ripples with a heater's efficiency.
+ */
+final class HeaterScan {
+  /** Against the efficiency that all heaters share. */
+  private static final double[] STRENGTHS = {0, 0.5, 1, 1.5};
+
+  /** A heater with less than this share of the usual efficiency counts as dead. */
+  private static final double DEAD = 0.15;
+
+  /** A change must cut the cost to this share, which chance alone does not. */
+  private static final double BETTER = 0.96;
+
+  private static final int WINDOWS = 2;
+
+  private final Device device;
+  private final Observations readings;
+  private final double[] values;
+  private final Set<Integer> dead;
+
+  /** One for each window of readings, so that each keeps its phases. */
+  private final List<Misfit> windows = new ArrayList<>();
+
+  private HeaterScan(Device device, Observations readings) {
+    this.device = device;
+    this.readings = readings;
+    values = Warming.centred(device, readings);
+    dead = new TreeSet<>(device.deadHeaters());
+    for (int w = 0; w < WINDOWS && w * Rows.LENGTH < readings.count; w++) {
+      Misfit misfit = new Misfit(device, readings, true, false);
+      misfit.use(values);
+      misfit.warming.forward(w * Rows.LENGTH);
+      windows.add(misfit);
+    }
+  }
+
+  /** A better device, or this very one if no heater gains by a change. */
+  static Device mend(Device device, Observations readings) {
+    HeaterScan scan = new HeaterScan(device, readings);
+    boolean changed = false;
+    for (int heater = 0; heater < device.structure.heaters; heater++) {
+      changed |= scan.mend(heater);
+    }
+    return changed ? scan.device() : device;
+  }
+
+  /** The device with one more heater dead: the one whose loss the readings mind least. */
+  static Device withLikeliestDead(Device device, Observations readings) {
+    HeaterScan scan = new HeaterScan(device, readings);
+    double least = Double.POSITIVE_INFINITY;
+    int likeliest = -1;
+    for (int heater = 0; heater < device.structure.heaters; heater++) {
+      double change = -scan.efficiency(heater);
+      double now = scan.cost(heater, 0, 0);
+      boolean matters = Math.abs(scan.cost(heater, 0, Math.PI) - now) > (1 - BETTER) * now;
+      double cost = scan.cost(heater, change, scan.bestTurn(heater, change));
+      if (matters && change != 0 && cost < least) {
+        least = cost;
+        likeliest = heater;
+      }
+    }
+    if (likeliest >= 0) {
+      scan.set(likeliest, 0, scan.bestTurn(likeliest, -scan.efficiency(likeliest)));
+    }
+    return scan.device();
+  }
+
+  private Device device() {
+    return Warming.uncentred(device.withDeadHeaters(dead), values, readings);
+  }
+
+  private double common() {
+    return 1 + values[device.structure.at(Group.EFFICIENCY, 0)];
+  }
+
+  private double efficiency(int heater) {
+    return dead.contains(heater)
+        ? 0
+        : common() + values[device.structure.at(Group.EFFICIENCIES, heater)];
+  }
+
+  private boolean mend(int heater) {
+    double common = common();
+    double now = efficiency(heater);
+    boolean feeble = !dead.contains(heater) && Math.abs(now) < DEAD * common;
+    double least = feeble ? Double.POSITIVE_INFINITY : BETTER * cost(heater, 0, 0);
+    double bestStrength = Double.NaN;
+    double bestTurn = 0;
+    for (double strength : feeble ? new double[] {0} : STRENGTHS) {
+      double change = strength * common - now;
+      double turn = bestTurn(heater, change);
+      double cost = cost(heater, change, turn);
+      if (cost < least) {
+        least = cost;
+        bestStrength = strength;
+        bestTurn = turn;
+      }
+    }
+    if (Double.isNaN(bestStrength)) {
+      return false;
+    }
+    set(heater, bestStrength, bestTurn);
+    return true;
+  }
+
+  private void set(int heater, double strength, double turn) {
+    move(heater, strength * common() - efficiency(heater), turn);
+    values[device.structure.at(Group.OFFSETS, heater)] += turn;
+    values[device.structure.at(Group.EFFICIENCIES, heater)] =
+        strength == 0 ? 0 : (strength - 1) * common();
+    dead.remove(heater);
+    if (strength == 0) {
+      dead.add(heater);
+    }
+  }
+
+  // The cost is nearly a sinusoid in one phase, so three points place its minimum.
+  private double bestTurn(int heater, double efficiencyChange) {
+    double re = 0;
+    double im = 0;
+    for (int third = 0; third < 3; third++) {
+      double turn = 2 * Math.PI * third / 3;
+      double cost = cost(heater, efficiencyChange, turn);
+      re -= cost * Math.cos(turn);
+      im -= cost * Math.sin(turn);
+    }
+    return Math.atan2(im, re);
+  }
+
+  private double cost(int heater, double efficiencyChange, double turn) {
+    move(heater, efficiencyChange, turn);
+    double cost = 0;
+    for (int w = 0; w < windows.size(); w++) {
+      int from = w * Rows.LENGTH;
+      cost += windows.get(w).shine(from, Math.min(Rows.LENGTH, readings.count - from), null);
+    }
+    move(heater, -efficiencyChange, -turn);
+    return cost;
+  }
+
+  private void move(int heater, double efficiencyChange, double turn) {
+    for (int w = 0; w < windows.size(); w++) {
+      float[] phases = windows.get(w).warming.phases[heater];
+      for (int i = 0; i < Rows.LENGTH; i++) {
+        double drive = readings.drives[heater][w * Rows.LENGTH + i];
+        phases[i] += (float) (Math.PI * efficiencyChange * drive + turn);
+      }
+    }
+  }
+}

@@ -1,0 +1,243 @@
+package eigenlight.chip.fit;
+
+import eigenlight.engine.Propagator;
+import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.commons.math3.complex.Complex;
+
+/**
+ * Searches a twin for the heats at which the ports' fields match a target, up to a phase on each
+ * port and input and up to one scale. It descends through the engine, so it suits any mesh and
+ * makes up for the flaws, where a decomposition would hold for an ideal mesh of one shape.
+ */
+public final class Programming {
+  private static final int MAX_STARTS = 12;
+  private static final int MAX_STEPS = 600;
+
+  /** A twin is no better than this, so no further start is tried. */
+  private static final double GOOD_ENOUGH = 0.9999;
+
+  /** The cost of a heat that is out of range, for each square radian. */
+  private static final double STIFFNESS = 0.05;
+
+  /** A lossy mesh can meet a target at any level. This much reward makes it choose a high one. */
+  private static final double BRIGHTNESS = 1e-3;
+
+  /**
+   * @param fidelity |Σ conj(target)·field| over both norms, at the best phases of ports and inputs
+   * @param amplitudeFidelity the same for the magnitudes alone, which is what power meters can test
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Each result is new, and is the caller's own.
+  public record Result(double[] heats, double fidelity, double amplitudeFidelity) {}
+
+  private final Driving driving;
+  private final int heaters;
+  private final int columns;
+  private final Propagator engine;
+  private final double[] portWeights;
+  private final double[][] target;
+  private final float[][] sources;
+  private final float[][] phases;
+  private final float[][] byPhases;
+  private final float[][] fields;
+  private final float[][] byFields;
+  private double fidelity;
+
+  private Programming(Driving driving, Complex[][] wanted, double[] portWeights) {
+    this.driving = driving;
+    this.portWeights = portWeights;
+    ChipDesign design = driving.device.design();
+    heaters = design.heaters();
+    columns = wanted[0].length;
+    engine = new Propagator(design);
+    target = new double[2 * design.ports()][columns];
+    double norm =
+        Math.sqrt(
+            Arrays.stream(wanted)
+                .flatMap(Arrays::stream)
+                .mapToDouble(z -> z.abs() * z.abs())
+                .sum());
+    for (int port = 0; port < design.ports(); port++) {
+      for (int column = 0; column < columns; column++) {
+        target[2 * port][column] = wanted[port][column].getReal() / norm;
+        target[2 * port + 1][column] = wanted[port][column].getImaginary() / norm;
+      }
+    }
+    sources = new float[2 * design.sources()][columns];
+    phases = new float[heaters][columns];
+    byPhases = new float[heaters][columns];
+    fields = new float[2 * design.ports()][columns];
+    byFields = new float[2 * design.ports()][columns];
+  }
+
+  /** For the mesh's own matrix, {@code [port][input]}, without the couplings in and out. */
+  public static Result ofMatrix(Driving driving, Complex[][] matrix) {
+    ChipDesign design = driving.device.design();
+    InputException.require(
+        design.inputs() <= Propagator.CAPACITY && !design.hasModulators(),
+        "a matrix can be set on a mesh of up to " + Propagator.CAPACITY + " plain inputs");
+    InputException.require(
+        matrix.length == design.ports()
+            && Arrays.stream(matrix).allMatch(row -> row.length == design.inputs()),
+        "this mesh needs a matrix of "
+            + design.ports()
+            + " rows and "
+            + design.inputs()
+            + " columns");
+    double[] even = new double[design.ports()];
+    Arrays.fill(even, 1);
+    Programming search = new Programming(driving, matrix, even);
+    search.engine.use(driving.device.hardware().withSources(new double[0]));
+    for (int input = 0; input < design.inputs(); input++) {
+      search.sources[2 * input][input] = 1;
+    }
+    return search.run();
+  }
+
+  /** For each port's share of the power, as the meters read it. Dark ports have the gain 0. */
+  public static Result ofPowers(
+      Driving driving, List<Integer> lit, double[] shares, double[] gains) {
+    int ports = driving.device.design().ports();
+    InputException.require(
+        shares.length == ports && gains.length == ports,
+        "this chip needs " + ports + " powers, one for each port, not " + shares.length);
+    Complex[][] column = new Complex[ports][];
+    Arrays.setAll(column, port -> new Complex[] {new Complex(Math.sqrt(shares[port]))});
+    Programming search =
+        new Programming(driving, column, Arrays.stream(gains).map(Math::sqrt).toArray());
+    search.engine.use(driving.device.hardware());
+    driving.device.setSources(lit, search.sources, 0);
+    return search.run();
+  }
+
+  // A point holds a phase or a heat for each heater, and then a phase for each column.
+  private Result run() {
+    SplittableRandom random = new SplittableRandom(1);
+    double[] scales = new double[heaters + columns];
+    Arrays.setAll(scales, i -> i < heaters && driving.reach(i) == 0 ? 0 : columns);
+    double[] cold = driving.device.heaters().phases(new double[heaters]);
+    Result best = new Result(new double[heaters], -1, -1);
+    for (int start = 0; start < MAX_STARTS && best.fidelity < GOOD_ENOUGH; start++) {
+      double[] point = new double[scales.length];
+      Arrays.setAll(point, i -> scales[i] == 0 ? cold[i] : random.nextDouble(-Math.PI, Math.PI));
+      Lbfgs.minimise(this::ofPhases, point, scales, MAX_STEPS, 1e-6, 0.003);
+      System.arraycopy(driving.heats(Arrays.copyOf(point, heaters)), 0, point, 0, heaters);
+      // The spare heaters have turned the inputs' phases, so those are found again first.
+      double[] inputsOnly = scales.clone();
+      Arrays.fill(inputsOnly, 0, heaters, 0);
+      Lbfgs.minimise(this::ofHeats, point, inputsOnly, MAX_STEPS, 1e-6, 0);
+      Lbfgs.minimise(this::ofHeats, point, scales, MAX_STEPS, 1e-6, 0.003);
+      Arrays.setAll(point, i -> i < heaters ? driving.within(i, point[i]) : point[i]);
+      ofHeats(point, new double[point.length]);
+      if (fidelity > best.fidelity) {
+        best = new Result(Arrays.copyOf(point, heaters), fidelity, amplitudeFidelity());
+      }
+    }
+    return best;
+  }
+
+  private double ofHeats(double[] point, double[] gradient) {
+    Heaters thermal = driving.device.heaters();
+    double[] asPhases = point.clone();
+    System.arraycopy(thermal.phases(Arrays.copyOf(point, heaters)), 0, asPhases, 0, heaters);
+    double cost = ofPhases(asPhases, gradient);
+    double[] byHeats = thermal.byHeats(Arrays.copyOf(gradient, heaters));
+    for (int heater = 0; heater < heaters; heater++) {
+      double excess = point[heater] - driving.within(heater, point[heater]);
+      cost += STIFFNESS * excess * excess;
+      gradient[heater] = byHeats[heater] + 2 * STIFFNESS * excess;
+    }
+    return cost;
+  }
+
+  private double ofPhases(double[] point, double[] gradient) {
+    for (int heater = 0; heater < heaters; heater++) {
+      Arrays.fill(phases[heater], (float) point[heater]);
+    }
+    engine.forward(phases, sources, columns, fields);
+    double[][] turned = turnedTarget(point);
+    double power = power();
+    double norm = Math.sqrt(power);
+    double[][] overlaps = new double[portWeights.length][];
+    Arrays.setAll(overlaps, port -> overlap(turned, port));
+    fidelity = Arrays.stream(overlaps).mapToDouble(o -> Math.hypot(o[0], o[1])).sum() / norm;
+    double reward = columns == 1 ? BRIGHTNESS : 0;
+    Arrays.fill(gradient, 0);
+    for (int port = 0; port < portWeights.length; port++) {
+      // Each port's best phase is that of its own overlap.
+      double size = Math.hypot(overlaps[port][0], overlaps[port][1]);
+      double along = size == 0 ? 0 : portWeights[port] / (size * norm);
+      double shrink = (fidelity - 2 * reward) * portWeights[port] * portWeights[port] / power;
+      for (int c = 0; c < columns; c++) {
+        double x = turned[2 * port][c];
+        double y = turned[2 * port + 1][c];
+        double re = along * (x * overlaps[port][0] - y * overlaps[port][1]);
+        double im = along * (x * overlaps[port][1] + y * overlaps[port][0]);
+        byFields[2 * port][c] = (float) (shrink * fields[2 * port][c] - re);
+        byFields[2 * port + 1][c] = (float) (shrink * fields[2 * port + 1][c] - im);
+        gradient[heaters + c] += im * fields[2 * port][c] - re * fields[2 * port + 1][c];
+      }
+    }
+    engine.backward(byFields, byPhases, null);
+    for (int heater = 0; heater < heaters; heater++) {
+      for (float share : byPhases[heater]) {
+        gradient[heater] += share;
+      }
+    }
+    return 1 - fidelity - reward * Math.log(power);
+  }
+
+  private double[][] turnedTarget(double[] point) {
+    double[][] turned = new double[target.length][columns];
+    for (int c = 0; c < columns; c++) {
+      double cos = Math.cos(point[heaters + c]);
+      double sin = Math.sin(point[heaters + c]);
+      for (int row = 0; row < target.length; row += 2) {
+        turned[row][c] = target[row][c] * cos - target[row + 1][c] * sin;
+        turned[row + 1][c] = target[row][c] * sin + target[row + 1][c] * cos;
+      }
+    }
+    return turned;
+  }
+
+  // Σ conj(target)·field along one port's row, as real and imaginary part.
+  private double[] overlap(double[][] turned, int port) {
+    double re = 0;
+    double im = 0;
+    for (int c = 0; c < columns; c++) {
+      re +=
+          turned[2 * port][c] * fields[2 * port][c]
+              + turned[2 * port + 1][c] * fields[2 * port + 1][c];
+      im +=
+          turned[2 * port][c] * fields[2 * port + 1][c]
+              - turned[2 * port + 1][c] * fields[2 * port][c];
+    }
+    return new double[] {portWeights[port] * re, portWeights[port] * im};
+  }
+
+  private double power() {
+    double power = 0;
+    for (int row = 0; row < fields.length; row++) {
+      for (double part : fields[row]) {
+        power += portWeights[row / 2] * portWeights[row / 2] * part * part;
+      }
+    }
+    return power;
+  }
+
+  private double amplitudeFidelity() {
+    double sum = 0;
+    for (int row = 0; row < fields.length; row += 2) {
+      for (int c = 0; c < columns; c++) {
+        sum +=
+            portWeights[row / 2]
+                * Math.hypot(fields[row][c], fields[row + 1][c])
+                * Math.hypot(target[row][c], target[row + 1][c]);
+      }
+    }
+    return sum / Math.sqrt(power());
+  }
+}

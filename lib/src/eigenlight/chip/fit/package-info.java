@@ -1,0 +1,27 @@
+//SOURCES Annealing.java
+//SOURCES BlindFit.java
+//SOURCES Crosstalk.java
+//SOURCES Device.java
+//SOURCES Driving.java
+//SOURCES Floorplan.java
+//SOURCES Group.java
+//SOURCES HeaterScan.java
+//SOURCES Heaters.java
+//SOURCES HiddenPhases.java
+//SOURCES Lbfgs.java
+//SOURCES Misfit.java
+//SOURCES Noise.java
+//SOURCES Numbering.java
+//SOURCES Observation.java
+//SOURCES Observations.java
+//SOURCES OpticalFlaws.java
+//SOURCES Partition.java
+//SOURCES Programming.java
+//SOURCES Refinement.java
+//SOURCES Residuals.java
+//SOURCES Rows.java
+//SOURCES Structure.java
+//SOURCES Warming.java
+
+/** The twin's parameters, and how they are fitted to readings through the engine. */
+package eigenlight.chip.fit;
