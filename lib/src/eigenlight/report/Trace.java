@@ -10,6 +10,7 @@ import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
@@ -25,6 +26,8 @@ final class Trace {
   private static final float DOT = 2;
   // Dots within one square of this side would cover each other, so one stands for all.
   private static final double GRAIN = DOT / 2;
+  // A third of a line's width.
+  private static final double STRIP = 0.5;
   private static final double ERROR_BAR_CAP = 2;
   // A value far off the chart is brought this near, as a vector file cannot hold any distance.
   private static final double FAR = 30_000;
@@ -48,7 +51,9 @@ final class Trace {
         continue;
       }
       Point2D point = place(frame, x, y);
-      if (!isCloud() || (area.contains(point) && !alreadyCovered(point, covered))) {
+      if (!hasMarkers()) {
+        extendLine(point);
+      } else if (!isCloud() || (area.contains(point) && !alreadyCovered(point, covered))) {
         points.add(point);
       }
       if (series.error(i) > 0 && !Double.isNaN(point.getX())) {
@@ -166,6 +171,19 @@ final class Trace {
 
   private Line2D segment(int i) {
     return new Line2D.Double(points.get(i - 1), points.get(i));
+  }
+
+  // A line that goes up and down within one thin strip inks it from its highest point to its
+  // lowest.
+  // So a strip keeps four points: the first, those two and the last.
+  private void extendLine(Point2D point) {
+    points.add(point);
+    List<Point2D> last = points.subList(Math.max(0, points.size() - 5), points.size());
+    double strip = Math.floor(point.getX() / STRIP);
+    if (last.size() == 5 && last.stream().allMatch(p -> Math.floor(p.getX() / STRIP) == strip)) {
+      last.subList(1, 4).sort(Comparator.comparingDouble(Point2D::getY));
+      last.remove(2);
+    }
   }
 
   private boolean alreadyCovered(Point2D point, BitSet covered) {

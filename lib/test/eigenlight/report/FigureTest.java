@@ -104,6 +104,15 @@ class FigureTest {
   }
 
   @Test
+  void aSpikeInALongLineIsDrawn() {
+    double[] x = IntStream.range(0, 100_000).asDoubleStream().toArray();
+    double[] y = new double[x.length];
+    y[31_415] = 1;
+    BufferedImage line = image(new Plot("", "x", "y").add("", Mark.SOLID, Color.RED, x, y));
+    assertTrue(redPixels(line)[0] / line.getWidth() < line.getHeight() / 5);
+  }
+
+  @Test
   void whatTheAxesCannotShowIsCounted() throws Exception {
     Plot lines =
         new Plot("", "x", "y")
