@@ -1,7 +1,10 @@
 """Talks to the notebooks' kernel as JupyterLab does."""
 
+import json
+import tempfile
 import time
 import unittest
+from pathlib import Path
 
 from jupyter_client.manager import start_new_kernel
 
@@ -68,6 +71,26 @@ class KernelTest(unittest.TestCase):
             time.sleep(0.3)
             self.assertEqual(turns, self.value("turns"))
             self.assertNotEqual("-1", turns)
+
+    def test_stop_and_restart_zero_the_heaters(self):
+        with tempfile.TemporaryDirectory() as folder:
+            last = Path(folder, "last request")
+            answer = json.dumps({"watts": [1, 1, 1, 1]})
+            bridge = f"while read line; do echo $line > '{last}'; echo '{answer}'; done"
+            self.cell(f"var chip = Bench.bridge({json.dumps(bridge)}); var v = new double[53];")
+            self.cell("v[0] = 2; chip.read(v);")
+            self.assertIn("2.0", last.read_text())
+            self.cell('chip.read(v); System.out.println("on"); Thread.sleep(50_000);', "on")
+            zeros = {"volts": [0] * 53}
+            deadline = time.time() + 20
+            while json.loads(last.read_text() or "{}") != zeros:
+                self.assertLess(time.time(), deadline)
+                time.sleep(0.05)
+            self.cell("chip.read(v);")
+            self.assertIn("2.0", last.read_text())
+            self.manager.restart_kernel()
+            self.client.wait_for_ready(timeout=180)
+            self.assertEqual(zeros, json.loads(last.read_text()))
 
     def test_training_shows_progress_and_stops(self):
         self.cell("var model = Models.chip(2); var kept = model;")

@@ -1,5 +1,6 @@
 package eigenlight.notebook;
 
+import eigenlight.instruments.Bench;
 import eigenlight.io.InputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,11 +70,15 @@ final class Cells {
       }
     } finally {
       stopped = null;
+      if (stop.get()) {
+        Bench.zeroAll(); // Again, since the cell may have taken a reading after Stop.
+      }
     }
   }
 
   /** Interrupts the running cell, and forces it to end if it goes on. Called on another thread. */
   void stop() {
+    Bench.zeroAll();
     AtomicBoolean request = stopped;
     if (request != null && !request.getAndSet(true)) {
       Optional.ofNullable(control.thread).ifPresent(Thread::interrupt);

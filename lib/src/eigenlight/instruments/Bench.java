@@ -13,7 +13,7 @@ import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +31,20 @@ public final class Bench implements Chip {
 
   private static final long IDLE_CHECK_NANOS = 50_000_000;
 
+  /** Counts the calls of {@link #zeroAll}. */
+  private static final AtomicLong STOPS = new AtomicLong();
+
   private final Instruments instruments;
   private final ChipDesign design;
   private final double maxVolts;
   private final int idleMillis;
-  private final Runnable onExit = () -> warn(shutDown());
+  private final Runnable onExit = this::shutDownAndWarn;
   private volatile boolean open = true;
   private volatile boolean closing;
   private volatile String name = "";
+  private boolean heated;
   private long lastReadingNanos;
-
-  /** Null while the heaters are at 0 V. */
-  private @Nullable Future<?> stopButton;
+  private long stopsBeforeLastReading;
 
   private Bench(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
     this.instruments = instruments;
@@ -94,6 +96,14 @@ public final class Bench implements Chip {
     return connect(bridge, design, design.maxVolts(), BenchFile.IDLE_MILLIS);
   }
 
+  /**
+   * Makes every open bench go to 0 V until its next reading, and does not wait for that. A
+   * notebook's Stop calls it, as a cell that is stopped between readings tells no bench.
+   */
+  public static void zeroAll() {
+    STOPS.incrementAndGet();
+  }
+
   static Chip connect(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
     Bench bench = new Bench(instruments, design, maxVolts, idleMillis);
     ExitActions.add(bench.onExit);
@@ -132,7 +142,8 @@ public final class Bench implements Chip {
             Text.format("heater %d: %s V is outside 0 to %s V", heater, volts[heater], maxVolts));
       }
     }
-    stopButton = NotebookStop.next();
+    heated = true;
+    stopsBeforeLastReading = STOPS.get();
     double[] watts = safely(() -> instruments.read(volts, lit));
     lastReadingNanos = System.nanoTime();
     return watts;
@@ -155,8 +166,8 @@ public final class Bench implements Chip {
 
   private synchronized void zeroIfIdle() {
     boolean idle = System.nanoTime() - lastReadingNanos > idleMillis * 1_000_000L;
-    if (open && stopButton != null && (idle || stopButton.isCancelled())) {
-      stopButton = null;
+    if (open && heated && (idle || STOPS.get() > stopsBeforeLastReading)) {
+      heated = false;
       safely(
           () -> {
             instruments.zero();
@@ -174,7 +185,7 @@ public final class Bench implements Chip {
       throw new InstrumentException(
           e.getMessage() + ". " + (danger == null ? instruments.outcome() : danger) + ".", e);
     } catch (RuntimeException | Error e) {
-      warn(shutDown());
+      shutDownAndWarn();
       throw e;
     }
   }
@@ -223,6 +234,10 @@ public final class Bench implements Chip {
         ? null
         : "HEATERS MAY STILL BE ON: switch off the driver's supply. Zeroing failed because "
             + cause;
+  }
+
+  private void shutDownAndWarn() {
+    warn(shutDown());
   }
 
   private static void warn(@Nullable String danger) {

@@ -3,7 +3,6 @@
 //SOURCES BuiltInInstruments.java
 //SOURCES Loopback.java
 //SOURCES MeterModel.java
-//SOURCES NotebookStop.java
 //SOURCES VirtualBench.java
 
 /** A chip on a lab bench, the bench file, and a virtual bench to rehearse on. */

@@ -10,12 +10,14 @@ import eigenlight.Scripts;
 import eigenlight.chip.Chip;
 import eigenlight.chip.VirtualChip;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -60,6 +62,25 @@ class EmulateScriptTest {
           Files.exists(Path.of(BenchFile.read(file, Rig.PAPER).chain().address()).getParent()));
     } finally {
       emulator.destroyForcibly();
+    }
+  }
+
+  @Test
+  void scriptServesAChipFileAsABridge() throws IOException {
+    ChipDesign design = ChipDesign.of("4 m4").switched();
+    Path file = folder.resolve("chip.json");
+    design.save(file);
+    String command =
+        Rig.java(folder, "emulate", "--as-bridge", "--chip", file.toString()).command().stream()
+            .collect(Collectors.joining("' '", "'", "' 2>/dev/null"));
+    Chip direct = VirtualChip.of(design, 1);
+    direct.read(new double[design.heaters()]); // As the bridge does on opening.
+    double[] volts = Arrays.copyOf(Rig.volts(1), design.heaters());
+    try (Chip chip = Bench.bridge(command, design)) {
+      assertEquals(direct.name(), chip.name());
+      for (int input = 0; input < 4; input++) {
+        assertArrayEquals(direct.read(volts, List.of(input)), chip.read(volts, List.of(input)));
+      }
     }
   }
 

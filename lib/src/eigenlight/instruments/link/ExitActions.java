@@ -1,5 +1,6 @@
 package eigenlight.instruments.link;
 
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -27,7 +28,7 @@ public final class ExitActions {
   }
 
   private static synchronized void runAll() {
-    for (Runnable action : ACTIONS) {
+    for (Runnable action : List.copyOf(ACTIONS)) {
       ACTIONS.remove(action);
       action.run();
     }
