@@ -28,6 +28,10 @@
 //FILES models/signed-2x2.json=../data/models/signed-2x2.json
 //FILES models/signed-3x3.json=../data/models/signed-3x3.json
 //FILES models/signed-4x4.json=../data/models/signed-4x4.json
+//FILES models/signed-5x5.json=../data/models/signed-5x5.json
+//FILES models/signed-6x6.json=../data/models/signed-6x6.json
+//FILES models/signed-7x7.json=../data/models/signed-7x7.json
+//FILES models/signed-8x8.json=../data/models/signed-8x8.json
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/data/files/package-info.java

@@ -29,6 +29,7 @@ import eigenlight.train.Recipe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,12 +104,7 @@ final class controls implements Runnable {
         "random phases and feed", () -> train(frozen.rateFactor(Part.WEIGHTS, 0), network, data));
     Network modulated = network.with(network.chip().modulated()).with(Feed.MODULATORS);
     cases.put("inputs fed alone", () -> train(recipe, modulated, data));
-    cases.put(
-        "electronic network",
-        () -> {
-          ElectronicNetwork electronic = new ElectronicNetwork(model, data, recipe);
-          return new Outcome(electronic.evaluate(data.test()), electronic.multiplications());
-        });
+    cases.put("electronic network", () -> electronic(model, recipe, data));
     int weights = network.features() * data.order();
     cases.put(
         "linear fit",
@@ -181,6 +177,16 @@ final class controls implements Runnable {
         .map(p -> SymmetricMatrix.of(order, (i, j) -> matrix.get(p.get(i), p.get(j))))
         .max((a, b) -> Arrays.compare(a.upper(), b.upper()))
         .orElseThrow();
+  }
+
+  // It has one start, and gets a choice of rates on validation data in return.
+  private static Outcome electronic(Model model, Recipe recipe, Dataset data) {
+    ElectronicNetwork best =
+        Stream.of(0.01, 0.03)
+            .map(rate -> new ElectronicNetwork(model, data, recipe.rate(rate)))
+            .min(Comparator.comparingDouble(network -> network.evaluate(data.validation()).rmse()))
+            .orElseThrow();
+    return new Outcome(best.evaluate(data.test()), best.multiplications());
   }
 
   private static Outcome train(Recipe recipe, Network network, Dataset data) {

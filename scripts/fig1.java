@@ -65,11 +65,11 @@ final class fig1 implements Runnable {
                 light.power(light.outputDepth(), model.network().detectors()));
     output.save(summary);
 
-    boolean large = model.network().chip().sections().size() > 16 || mesh.inputs() > 16;
+    boolean large = model.network().chip().sections().size() > 10 || mesh.inputs() > 16;
     Figure figure =
         Figure.of(
             large ? 1 : 2, LightPlots.drawing(model, given), LightPlots.power(Map.of("", light)));
-    output.save("fig1", large ? figure.panelSize(1100, 460) : figure.panelSize(400, 300));
+    output.save("fig1", large ? figure.panelSize(800, 300) : figure.panelSize(400, 300));
     System.out.println(model.solve(given));
     System.out.println(summary);
     System.out.println(output);

@@ -30,6 +30,10 @@ final class RunTests {
     String filter = args.length == 0 ? "" : args[0];
     LauncherDiscoveryRequestBuilder request =
         LauncherDiscoveryRequestBuilder.request()
+            .configurationParameter("junit.jupiter.execution.parallel.enabled", "true")
+            .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
+            .configurationParameter(
+                "junit.jupiter.execution.parallel.config.executor-service", "worker_thread_pool")
             .configurationParameter("jqwik.database", "")
             .configurationParameter("jqwik.seeds.whenfixed", "ALLOW")
             .configurationParameter("jqwik.reporting.onlyfailures", "true");

@@ -105,6 +105,10 @@ public final class Datasets {
     return of(MatrixReader.readAll(file, MAX_TRAINING));
   }
 
+  public static Dataset read(String file) {
+    return read(Path.of(file));
+  }
+
   /** Your own family. Repeats are dropped; 15% each of the rest go to test and validation. */
   public static Dataset of(List<SymmetricMatrix> examples) {
     List<SymmetricMatrix> distinct = new ArrayList<>(new LinkedHashSet<>(examples));

@@ -5,7 +5,6 @@ import static eigenlight.io.InputException.require;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonObject;
 import eigenlight.io.Text;
-import eigenlight.optics.Budget.Key;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +77,8 @@ public final class ChipDesign {
             "'lit' names input " + input + ", and the mesh has 0 to " + (mesh.inputs() - 1));
       }
     }
-    this.nonlinearity = budget.has(Key.SATURATION_MILLIWATTS) ? rated(nonlinearity) : nonlinearity;
+    this.nonlinearity =
+        budget.has(Budget.Key.SATURATION_MILLIWATTS) ? rated(nonlinearity) : nonlinearity;
   }
 
   /** The paper's chip: 9 modulated inputs, 35 mesh phases, a graphene absorber and 4 ports. */
@@ -184,7 +184,7 @@ public final class ChipDesign {
   }
 
   /** Sets one figure of the budget, such as {@code with(Budget.Key.COUPLER_LOSS_DB, 0.2)}. */
-  public ChipDesign with(Key key, double value) {
+  public ChipDesign with(Budget.Key key, double value) {
     return with(budget.with(key, value));
   }
 
@@ -264,7 +264,9 @@ public final class ChipDesign {
 
   /** The step between a DAC's voltages, or 0 if they are exact. */
   public double dacVolts() {
-    return budget.has(Key.DAC_BITS) ? maxVolts() / (Math.pow(2, budget.get(Key.DAC_BITS)) - 1) : 0;
+    return budget.has(Budget.Key.DAC_BITS)
+        ? maxVolts() / (Math.pow(2, budget.get(Budget.Key.DAC_BITS)) - 1)
+        : 0;
   }
 
   public Budget budget() {
@@ -273,7 +275,7 @@ public final class ChipDesign {
 
   /** The power in a waveguide of this intensity, or NaN if the laser's power is not given. */
   public double milliwatts(double intensity) {
-    double share = budget.get(Key.LASER_MILLIWATTS) / lit().size();
+    double share = budget.get(Budget.Key.LASER_MILLIWATTS) / lit().size();
     return share * facet() * intensity / (FULL_FIELD * FULL_FIELD);
   }
 
@@ -337,15 +339,15 @@ public final class ChipDesign {
   }
 
   private double facet() {
-    return Math.pow(budget.amplitude(Key.FACET_LOSS_DB), 2);
+    return Math.pow(budget.amplitude(Budget.Key.FACET_LOSS_DB), 2);
   }
 
   // The absorber with its saturation power in the mesh's units of intensity.
   private Nonlinearity rated(Nonlinearity absorber) {
     require(
-        budget.has(Key.LASER_MILLIWATTS) && Nonlinearities.isAbsorber(absorber),
+        budget.has(Budget.Key.LASER_MILLIWATTS) && Nonlinearities.isAbsorber(absorber),
         "'saturationMilliwatts' needs 'laserMilliwatts', and the saturable absorber");
     return absorber.with(
-        "saturationIntensity", budget.get(Key.SATURATION_MILLIWATTS) / milliwatts(1));
+        "saturationIntensity", budget.get(Budget.Key.SATURATION_MILLIWATTS) / milliwatts(1));
   }
 }

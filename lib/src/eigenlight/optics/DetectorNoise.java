@@ -1,7 +1,5 @@
 package eigenlight.optics;
 
-import eigenlight.optics.Budget.Key;
-
 /**
  * The variance of a detector's reading of an intensity I, in the mesh's units: {@code shot·I +
  * thermal}. Both are zero unless the chip file gives the laser's power.
@@ -12,12 +10,13 @@ public record DetectorNoise(double shot, double thermal) {
   /** A photocurrent i has the variance (2·q·i + noise density²) × bandwidth. */
   public static DetectorNoise of(ChipDesign design) {
     Budget budget = design.budget();
-    if (!budget.has(Key.LASER_MILLIWATTS)) {
+    if (!budget.has(Budget.Key.LASER_MILLIWATTS)) {
       return new DetectorNoise(0, 0);
     }
-    double ampsPerIntensity = 1e-3 * design.detectedMilliwatts(1) * budget.get(Key.RESPONSIVITY);
-    double hertz = budget.get(Key.BANDWIDTH_HERTZ);
-    double density = 1e-12 * budget.get(Key.NOISE_CURRENT) / ampsPerIntensity;
+    double ampsPerIntensity =
+        1e-3 * design.detectedMilliwatts(1) * budget.get(Budget.Key.RESPONSIVITY);
+    double hertz = budget.get(Budget.Key.BANDWIDTH_HERTZ);
+    double density = 1e-12 * budget.get(Budget.Key.NOISE_CURRENT) / ampsPerIntensity;
     return new DetectorNoise(
         2 * ELECTRON_COULOMBS * hertz / ampsPerIntensity, density * density * hertz);
   }

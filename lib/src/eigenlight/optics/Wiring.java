@@ -1,6 +1,5 @@
 package eigenlight.optics;
 
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.Layer.Kind;
 import eigenlight.optics.Section.Arm;
 import java.util.ArrayList;
@@ -46,7 +45,7 @@ final class Wiring {
     int[] pairOf = pairOf(layer, width);
     int sides = layer.kind() == Kind.MULTIPORT ? Math.max(2, width) : layer.mixes() ? 2 : 0;
     List<Arm> paths = new ArrayList<>(sides * width);
-    double shifter = budget.amplitude(Key.SHIFTER_LOSS_DB);
+    double shifter = budget.amplitude(Budget.Key.SHIFTER_LOSS_DB);
     double coupler = transmitted(layer.kind());
     for (int channel = 0; channel < width; channel++) {
       boolean passesBy = layer.kind().joinsPairs() && pairOf[channel] < 0;
@@ -87,7 +86,7 @@ final class Wiring {
 
   // Each input's two arms merge as in a narrowing layer: 16·(e^(iθa) + e^(iθb)) / 2.
   private Section modulators(int inputs) {
-    double half = budget.amplitude(Key.SHIFTER_LOSS_DB) * transmitted(Kind.NARROW) / 2;
+    double half = budget.amplitude(Budget.Key.SHIFTER_LOSS_DB) * transmitted(Kind.NARROW) / 2;
     List<Arm> paths = new ArrayList<>();
     for (int channel = 0; channel < 2 * inputs; channel++) {
       paths.addAll(List.of(new Arm(channel, channel / 2, half, 0), new Arm(channel, 0, 0, 0)));
@@ -98,9 +97,9 @@ final class Wiring {
   // A merging layer has two Y junctions on every path: one splits and one joins.
   private double transmitted(Kind kind) {
     return switch (kind) {
-      case NARROW, WIDEN -> Math.pow(budget.amplitude(Key.JUNCTION_LOSS_DB), 2);
-      case MULTIPORT -> budget.amplitude(Key.MULTIPORT_LOSS_DB);
-      default -> budget.amplitude(Key.COUPLER_LOSS_DB);
+      case NARROW, WIDEN -> Math.pow(budget.amplitude(Budget.Key.JUNCTION_LOSS_DB), 2);
+      case MULTIPORT -> budget.amplitude(Budget.Key.MULTIPORT_LOSS_DB);
+      default -> budget.amplitude(Budget.Key.COUPLER_LOSS_DB);
     };
   }
 

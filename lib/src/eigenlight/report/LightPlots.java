@@ -4,9 +4,11 @@ import eigenlight.data.SymmetricMatrix;
 import eigenlight.optics.Layer;
 import eigenlight.optics.Light;
 import eigenlight.train.Model;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleBiFunction;
+import java.util.stream.IntStream;
 
 /** What happens to the light inside a mesh. */
 public final class LightPlots {
@@ -25,7 +27,14 @@ public final class LightPlots {
 
   /** The power in all waveguides, after each layer. */
   public static Plot power(Map<String, Light> lights) {
-    return profile("Power against depth", "total intensity", lights, Light::power).logY();
+    Plot plot = profile("Power against depth", "total intensity", lights, Light::power).logY();
+    DoubleSummaryStatistics powers =
+        lights.values().stream()
+            .flatMapToDouble(l -> IntStream.rangeClosed(0, l.outputDepth()).mapToDouble(l::power))
+            .summaryStatistics();
+    // An axis fitted to a lossless mesh would magnify the rounding.
+    boolean flat = powers.getMax() < 2 * powers.getMin();
+    return flat ? plot.yRange(powers.getMax() / 5, 2 * powers.getMax()) : plot;
   }
 
   /** The fields' effective rank after each layer. It needs many more matrices than channels. */

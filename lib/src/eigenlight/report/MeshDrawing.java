@@ -26,6 +26,7 @@ public final class MeshDrawing implements Panel {
   // Room on each side for the electronics and the ports' names.
   private static final int MARGIN = 62;
   private static final int BOX = 22;
+  private static final Color PALE = new Color(0xEEEEEE);
   private static final int KEY_HEIGHT = 62;
   // Below this many points for a section or a channel, shifters and port names would hide the
   // light.
@@ -101,6 +102,10 @@ public final class MeshDrawing implements Panel {
       return middle + pitch * (channel - (width - 1) / 2.0);
     }
 
+    BasicStroke stroke() {
+      return new BasicStroke((float) Math.min(4, Math.min(0.3 * pitch, 0.05 * step + 0.6)));
+    }
+
     double partSize() {
       return Math.min(10, Math.min(0.5 * pitch, 0.5 * step));
     }
@@ -110,28 +115,19 @@ public final class MeshDrawing implements Panel {
     Section section = sections.get(i);
     // The light is known between layers, so the arms within an MZI are grey.
     boolean within = i > 0 && sections.get(i - 1).layer() == section.layer();
-    double bend = at.x(i + 0.75);
     for (int channel = 0; channel < section.inputs(); channel++) {
       double y = at.y(section.inputs(), channel);
       double intensity = light.meanIntensity(section.layer(), channel);
       Color colour = within && inMzi(section, channel) ? Color.LIGHT_GRAY : shade(intensity);
-      g.setStroke(
-          new BasicStroke((float) Math.min(4, Math.min(0.3 * at.pitch(), 0.2 * at.step() + 1))));
+      g.setStroke(at.stroke());
       g.setColor(colour);
       g.draw(new Line2D.Double(at.x(i), y, at.x(i + 0.5), y));
-      if (!section.kind().mixes()) {
-        g.setColor(shade(light.meanIntensity(section.layer() + 1, channel)));
-        g.draw(new Line2D.Double(at.x(i + 0.5), y, at.x(i + 1), y));
-      }
-      for (int side = 0; side < section.armsPerChannel(); side++) {
-        Section.Arm arm = section.arms().get(channel * section.armsPerChannel() + side);
-        if (!arm.isLost() || section.kind() == Kind.NARROW) {
-          double to =
-              arm.isLost()
-                  ? y + at.pitch() * (side - 0.5) * 0.7
-                  : at.y(section.outputs(), arm.target());
-          g.setColor(Style.faded(colour, arm.isLost() ? 0.35 : 1));
-          g.draw(new CubicCurve2D.Double(at.x(i + 0.5), y, bend, y, bend, to, at.x(i + 1), to));
+      switch (section.kind()) {
+        case NARROW, WIDEN -> paintJunctions(g, at, i, channel, colour);
+        case COUPLERS, MZIS -> paintCoupler(g, at, i, channel);
+        default -> {
+          g.setColor(shade(light.meanIntensity(section.layer() + 1, channel)));
+          g.draw(new Line2D.Double(at.x(i + 0.5), y, at.x(i + 1), y));
         }
       }
       if (!section.kind().mixes()) {
@@ -140,6 +136,40 @@ public final class MeshDrawing implements Panel {
         paintSymbol(g, section.kind(), at.x(i + 0.25), y, 0.7 * at.partSize());
       }
     }
+    if (section.kind() == Kind.MULTIPORT) {
+      double top = at.y(section.inputs(), -0.3);
+      double height = at.pitch() * (section.inputs() - 0.4);
+      outline(g, new Rectangle2D.Double(at.x(i + 0.5), top, 0.45 * at.step(), height), PALE, 9);
+    }
+  }
+
+  private void paintJunctions(Graphics2D g, Layout at, int i, int channel, Color colour) {
+    Section section = sections.get(i);
+    double y = at.y(section.inputs(), channel);
+    double bend = at.x(i + 0.75);
+    for (int side = 0; side < 2; side++) {
+      Section.Arm arm = section.arms().get(2 * channel + side);
+      double to =
+          arm.isLost()
+              ? y + at.pitch() * (side - 0.5) * 0.7
+              : at.y(section.outputs(), arm.target());
+      g.setColor(Style.faded(colour, arm.isLost() ? 0.35 : 1));
+      g.draw(new CubicCurve2D.Double(at.x(i + 0.5), y, bend, y, bend, to, at.x(i + 1), to));
+    }
+  }
+
+  // The waveguide bends towards its partner and back. One with no partner runs straight.
+  private void paintCoupler(Graphics2D g, Layout at, int i, int channel) {
+    Section section = sections.get(i);
+    Section.Arm upper = section.arms().get(2 * channel + 1);
+    double y = at.y(section.inputs(), channel);
+    double reach = (at.pitch() - 1.4 * at.stroke().getLineWidth()) / 2;
+    double near = upper.isLost() ? y : upper.target() > channel ? y + reach : y - reach;
+    Path2D path = new Path2D.Double();
+    path.moveTo(at.x(i + 0.45), y);
+    path.curveTo(at.x(i + 0.62), y, at.x(i + 0.58), near, at.x(i + 0.75), near);
+    path.curveTo(at.x(i + 0.92), near, at.x(i + 0.88), y, at.x(i + 1.05), y);
+    g.draw(path);
   }
 
   private static boolean inMzi(Section section, int channel) {
@@ -151,7 +181,7 @@ public final class MeshDrawing implements Panel {
     double end = at.x(sections.size() + 0.5);
     for (int port = 0; port < ports; port++) {
       double y = at.y(ports, port);
-      g.setStroke(new BasicStroke((float) Math.min(4, 0.3 * at.pitch())));
+      g.setStroke(at.stroke());
       g.setColor(shade(light.meanIntensity(light.outputDepth(), port)));
       g.draw(new Line2D.Double(at.x(sections.size()), y, end, y));
       if (port < network.detectors()) {
@@ -183,7 +213,7 @@ public final class MeshDrawing implements Panel {
   }
 
   private static void paintElectronics(Graphics2D g, int left, int height, String label) {
-    outline(g, new Rectangle2D.Double(left, 6, BOX, height - 6), new Color(0xEEEEEE), 9);
+    outline(g, new Rectangle2D.Double(left, 6, BOX, height - 6), PALE, 9);
     Graphics2D turned = (Graphics2D) g.create();
     int length = g.getFontMetrics().stringWidth(label);
     double fit = Math.min(1, (height - 14.0) / length);
@@ -232,7 +262,10 @@ public final class MeshDrawing implements Panel {
       }
     }
     paintDetector(g, x, top, 9);
-    g.drawString("detector", x + 12, top + 4);
+    g.drawString(
+        light.mesh().count(Kind.MZIS) > 0 ? "detector     grey: within an MZI" : "detector",
+        x + 12,
+        top + 4);
     g.drawString("intensity", MARGIN - 8, top + 26);
     int left = MARGIN + 56;
     int length = Math.min(240, width - left - MARGIN);

@@ -9,11 +9,10 @@ import eigenlight.data.SymmetricMatrix;
  */
 final class ErrorBar {
   private static final int MOST_TRACES = 4;
-  // Nine in ten errors of an answer lie within 1.65 times their root mean square. The traces see a
-  // little less than all of the error, so the factor is larger.
-  private static final double NINETY_PERCENT = Double.parseDouble(System.getProperty("q", "1.8"));
+  // Nine in ten of a few Gaussian errors lie within this many times their root mean square.
+  private static final double NINETY_PERCENT = 1.6;
   // The share of the model's typical error that every answer is given.
-  private static final double FLOOR = Double.parseDouble(System.getProperty("fl", "0.3"));
+  private static final double FLOOR = 0.3;
 
   private ErrorBar() {}
 
@@ -21,12 +20,14 @@ final class ErrorBar {
   static double halfWidth(SymmetricMatrix matrix, double[] predicted, double typicalError) {
     int order = matrix.order();
     int traces = Math.min(MOST_TRACES, order);
-    double seen = misfit(matrix, predicted, traces) / Math.sqrt(traces);
-    double unseen = typicalError * Math.sqrt(FLOOR * FLOOR + (1 - (double) traces / order) / 2);
+    // Above order 4 the traces see only part of the error, and the rest tends to be larger.
+    double hidden = 1 - (double) traces / order;
+    double seen = misfit(matrix, predicted, traces) * Math.sqrt((1 + 3 * hidden) / traces);
+    double unseen = typicalError * Math.sqrt(FLOOR * FLOOR + hidden / 2);
     return NINETY_PERCENT * Math.hypot(seen, unseen);
   }
 
-  // The length of the least change of the eigenvalues that would meet the traces, to first order.
+  // The length of the least change of the eigenvalues that would meet the traces.
   private static double misfit(SymmetricMatrix matrix, double[] predicted, int traces) {
     int order = matrix.order();
     double centre = 0;
@@ -38,35 +39,47 @@ final class ErrorBar {
       unit = Math.max(unit, Math.abs(predicted[i] - centre));
     }
     double[] misses = traces(matrix, centre, unit);
-    // Row k holds the derivatives of Σλ^(k+1) / (k+1).
-    double[][] rows = new double[traces][order];
-    double squares = 0;
+    // For Σλ^(k+1) / (k+1): its first and its second derivative by each eigenvalue.
+    double[][] first = new double[traces][order];
+    double[][] second = new double[traces][order];
     for (int k = 0; k < traces; k++) {
       for (int i = 0; i < order; i++) {
         double value = (predicted[i] - centre) / unit;
-        rows[k][i] = k == 0 ? 1 : rows[k - 1][i] * value;
-        misses[k] -= rows[k][i] * value;
+        first[k][i] = k == 0 ? 1 : first[k - 1][i] * value;
+        second[k][i] = k == 0 ? 0 : k * first[k - 1][i];
+        misses[k] -= first[k][i] * value / (k + 1);
       }
-      misses[k] /= k + 1;
     }
-    // Gram–Schmidt. Near a repeated eigenvalue a row all but vanishes, and a miss r then means a
-    // change of about √r, which adding r to the row's squared length gives.
+    // Gram–Schmidt gives each trace a direction of its own.
+    double squares = 0;
     for (int k = 0; k < traces; k++) {
-      double length = dot(rows[k], rows[k]);
-      double damped = length + (k == 0 ? 0 : Math.abs(misses[k])) + Double.MIN_NORMAL;
-      squares += misses[k] * misses[k] / damped;
+      double length = dot(first[k], first[k]) + Double.MIN_NORMAL;
+      double curvature = 0;
+      for (int i = 0; i < order; i++) {
+        curvature += second[k][i] * first[k][i] * first[k][i] / length;
+      }
+      double change = change(misses[k], Math.sqrt(length), curvature);
+      squares += change * change;
       for (int later = k + 1; later < traces; later++) {
-        double overlap = dot(rows[later], rows[k]) / (length + Double.MIN_NORMAL);
+        double overlap = dot(first[later], first[k]) / length;
         misses[later] -= overlap * misses[k];
         for (int i = 0; i < order; i++) {
-          rows[later][i] -= overlap * rows[k][i];
+          first[later][i] -= overlap * first[k][i];
+          second[later][i] -= overlap * second[k][i];
         }
       }
     }
     return unit * Math.sqrt(squares);
   }
 
-  // tr B to tr B⁴, for B = (A − centre) / unit.
+  // Solves miss = slope·x + curvature·x²/2. Near a double eigenvalue the slope vanishes, and near a
+  // triple one the curvature too, where x grows as the miss's cube root.
+  private static double change(double miss, double slope, double curvature) {
+    double root = Math.sqrt(Math.max(0, slope * slope + 2 * curvature * miss));
+    return 2 * miss / Math.max(slope + root, Math.cbrt(miss * miss) + Double.MIN_NORMAL);
+  }
+
+  // tr Bᵏ / k for k = 1 to 4, with B = (A − centre) / unit.
   private static double[] traces(SymmetricMatrix matrix, double centre, double unit) {
     int order = matrix.order();
     double[][] b = new double[order][order];
@@ -79,9 +92,9 @@ final class ErrorBar {
     for (int i = 0; i < order; i++) {
       for (int j = 0; j < order; j++) {
         double square = dot(b[i], b[j]);
-        traces[1] += b[i][j] * b[i][j];
-        traces[2] += square * b[i][j];
-        traces[3] += square * square;
+        traces[1] += b[i][j] * b[i][j] / 2;
+        traces[2] += square * b[i][j] / 3;
+        traces[3] += square * square / 4;
       }
     }
     return traces;

@@ -3,7 +3,6 @@ package eigenlight.train;
 import eigenlight.data.Examples;
 import eigenlight.io.InputException;
 import eigenlight.optics.Budget;
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
@@ -67,7 +66,7 @@ final class Search {
     Budget budget = network.chip().budget();
     InputException.require(
         network.feed().setsPhases()
-            || !(budget.has(Key.LASER_MILLIWATTS) || budget.has(Key.DAC_BITS)),
+            || !(budget.has(Budget.Key.LASER_MILLIWATTS) || budget.has(Budget.Key.DAC_BITS)),
         "a feed of fields trains its own input power and sets the modulators exactly, so it cannot"
             + " keep to the chip's 'laserMilliwatts' or 'dacBits'; use the feed 'phases' or"
             + " 'modulators', or leave those keys out");

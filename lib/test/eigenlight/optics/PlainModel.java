@@ -1,6 +1,5 @@
 package eigenlight.optics;
 
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.Layer.Kind;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -95,7 +94,7 @@ public final class PlainModel {
         k ->
             arm(z, 2 * k, 2 * k, 0, 2)
                 .add(arm(z, 2 * k + 1, 2 * k + 1, 0, 2))
-                .multiply(passing(Key.JUNCTION_LOSS_DB, 2) / 2));
+                .multiply(passing(Budget.Key.JUNCTION_LOSS_DB, 2) / 2));
     return mesh(inputs, false);
   }
 
@@ -218,7 +217,7 @@ public final class PlainModel {
               int low = layer.kind() == Kind.NARROW ? j : j - 1;
               yield arm(z, low, low, 1, 2)
                   .add(arm(z, low + 1, low + 1, 0, 2))
-                  .multiply(passing(Key.JUNCTION_LOSS_DB, 2) / 2);
+                  .multiply(passing(Budget.Key.JUNCTION_LOSS_DB, 2) / 2);
             }
             case MULTIPORT -> {
               Complex sum = Complex.ZERO;
@@ -226,7 +225,7 @@ public final class PlainModel {
                 Complex twiddle = new Complex(0, 2 * Math.PI * j * k / width).exp();
                 sum = sum.add(arm(z, k, k, j, sides).multiply(twiddle));
               }
-              yield sum.multiply(passing(Key.MULTIPORT_LOSS_DB, 1) / Math.sqrt(width));
+              yield sum.multiply(passing(Budget.Key.MULTIPORT_LOSS_DB, 1) / Math.sqrt(width));
             }
             default -> coupled(layer, z, j);
           };
@@ -244,7 +243,7 @@ public final class PlainModel {
     int partner = j + 1 - 2 * side;
     return arm(z, j, shifterOf(layer, j), side, 2)
         .add(arm(z, partner, shifterOf(layer, partner), side, 2).multiply(Complex.I))
-        .multiply(passing(Key.COUPLER_LOSS_DB, 1) / Math.sqrt(2));
+        .multiply(passing(Budget.Key.COUPLER_LOSS_DB, 1) / Math.sqrt(2));
   }
 
   // An MZI has its shifters on the lower channel. −1 is none.
@@ -264,10 +263,10 @@ public final class PlainModel {
     double angle = phases[heater + shifter];
     return field
         .multiply(new Complex(Math.cos(angle), Math.sin(angle)))
-        .multiply(passing(Key.SHIFTER_LOSS_DB, 1));
+        .multiply(passing(Budget.Key.SHIFTER_LOSS_DB, 1));
   }
 
-  private double passing(Key loss, int times) {
+  private double passing(Budget.Key loss, int times) {
     double decibels = chip.budget().get(loss);
     return decibels == 0 ? 1 : Math.pow(10, -times * decibels / 20);
   }

@@ -1,6 +1,5 @@
 package eigenlight.optics;
 
-import eigenlight.optics.Budget.Key;
 import java.util.List;
 import java.util.Random;
 
@@ -26,9 +25,9 @@ public final class RandomOptics {
     }
     if (random.nextInt(3) == 0) {
       chip =
-          chip.with(Key.COUPLER_LOSS_DB, 0.3)
-              .with(Key.SHIFTER_LOSS_DB, 0.1)
-              .with(Key.LASER_MILLIWATTS, 0.01);
+          chip.with(Budget.Key.COUPLER_LOSS_DB, 0.3)
+              .with(Budget.Key.SHIFTER_LOSS_DB, 0.1)
+              .with(Budget.Key.LASER_MILLIWATTS, 0.01);
     }
     return chip.with(
         List.of(

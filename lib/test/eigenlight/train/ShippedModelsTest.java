@@ -1,30 +1,38 @@
 package eigenlight.train;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.data.Datasets;
 import eigenlight.data.Families;
+import eigenlight.data.MatrixKind;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
+import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
-import eigenlight.optics.Networks;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShippedModelsTest {
   @ParameterizedTest
-  @CsvSource({"2, 0.995, 0.99", "3, 0.98, 0.96", "4, 0.93, 0.89"})
+  @CsvSource({"2, 0.999, 0.999", "3, 0.999, 0.999", "4, 0.997, 0.995"})
   void chipModelsMeetTheirTargetsWithinThePowerLimit(int order, double clean, double noisy) {
     Model model = Models.chip(order);
-    assertEquals(Networks.paperChip(order).mesh(), model.network().mesh());
+    assertEquals(ChipDesign.paper(), model.network().chip());
+    assertEquals(Feed.PHASES, model.network().feed());
     Samples real = Datasets.realValued(order, 2).test();
     for (Samples test : List.of(Datasets.paper(order).test(), real)) {
       assertTrue(model.evaluate(test).accuracy() >= clean);
@@ -37,7 +45,7 @@ class ShippedModelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 0.03", "3, 0.08", "4, 0.20"})
+  @CsvSource({"2, 0.001", "3, 0.004", "4, 0.025"})
   void signedMatricesAreSolvedAtAnyScale(int order, double bound) {
     Solver solver = Solver.shipped();
     Supplier<SymmetricMatrix> family = Families.uniform(order, 77);
@@ -71,9 +79,90 @@ class ShippedModelsTest {
     assertTrue(Arrays.stream(solution.predicted()).allMatch(Double::isFinite));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 5, 6, 7, 8})
+  void intervalsHoldTheTruthForEveryFamilyAndAreNotWide(int order) {
+    Solver solver = Solver.shipped();
+    families(order)
+        .forEach(
+            (name, family) -> {
+              double inside = 0;
+              double errors = 0;
+              double widths = 0;
+              int count = 250;
+              for (Solution s :
+                  solver.run(Stream.generate(family).limit(count).map(solver::plan).toList())) {
+                for (int i = 0; i < order; i++) {
+                  assertTrue(i == 0 || s.predicted()[i] <= s.predicted()[i - 1], s::toString);
+                  inside += s.low()[i] <= s.exact()[i] && s.exact()[i] <= s.high()[i] ? 1 : 0;
+                }
+                errors += Math.pow(s.relativeError(), 2) / count;
+                double largest = Math.max(1e-300, s.matrix().largestElement());
+                widths += Math.pow((s.high()[0] - s.low()[0]) / 2 / largest, 2) / count;
+              }
+              assertTrue(inside / count / order >= 0.8, name + " " + inside / count / order);
+              assertTrue(Math.sqrt(widths / errors) < 6, name + " " + Math.sqrt(widths / errors));
+              assertTrue(order > 4 || Math.sqrt(errors) < 0.05, name + " " + Math.sqrt(errors));
+            });
+  }
+
+  @Test
+  void anIntervalWidensWithTheErrorWhateverItsCause() {
+    String cycle = "2 -1 0 -1; -1 2 -1 0; 0 -1 2 -1; -1 0 -1 2";
+    Solution clean = Solver.shipped().solve(cycle);
+    Solution noisy = Solver.shipped(0.3, 1).solve(cycle);
+    assertArrayEquals(new double[] {4, 2, 2, 0}, clean.predicted(), 0.1);
+    assertTrue(noisy.high()[0] - noisy.low()[0] > 3 * (clean.high()[0] - clean.low()[0]));
+  }
+
+  @Test
+  void aSharedSolverGivesEveryThreadTheSameAnswers() {
+    Solver solver = Solver.shipped();
+    List<SymmetricMatrix> matrices = Stream.generate(Families.uniform(2, 5)).limit(3000).toList();
+    List<Solution> shared = matrices.parallelStream().map(solver::solve).toList();
+    List<Solution> alone = solver.run(matrices.stream().map(solver::plan).toList());
+    for (int i = 0; i < matrices.size(); i++) {
+      assertArrayEquals(alone.get(i).predicted(), shared.get(i).predicted());
+    }
+  }
+
+  @Test
+  void wrongSizesAreRefused() {
+    Model model = Models.signed(3);
+    SymmetricMatrix small = SymmetricMatrix.parse("4 1; 1 3");
+    assertThrows(InputException.class, () -> model.light(List.of(small, small)));
+    assertThrows(InputException.class, () -> model.regressor().predict(small.upper()));
+    assertThrows(InputException.class, () -> model.regressor().outputs(new double[3]));
+    assertThrows(IndexOutOfBoundsException.class, () -> small.get(0, 2));
+    assertThrows(
+        IndexOutOfBoundsException.class, () -> Samples.of(List.of(small, small)).element(0, 3));
+  }
+
+  // The kinds that the models trained on, and some that they did not.
+  private static Map<String, Supplier<SymmetricMatrix>> families(int order) {
+    Map<String, Supplier<SymmetricMatrix>> families = new LinkedHashMap<>();
+    for (MatrixKind kind : MatrixKind.values()) {
+      families.put(kind.name(), Families.of(kind, order, 991));
+    }
+    Random random = new Random(5);
+    families.put(
+        "tridiagonal",
+        () -> SymmetricMatrix.of(order, (i, j) -> j - i > 1 ? 0 : random.nextGaussian()));
+    families.put(
+        "heavy-tailed",
+        () -> SymmetricMatrix.of(order, (i, j) -> random.nextGaussian() / random.nextGaussian()));
+    families.put(
+        "Toeplitz",
+        () -> {
+          double[] bands = random.doubles(order, -1, 1).toArray();
+          return SymmetricMatrix.of(order, (i, j) -> bands[j - i]);
+        });
+    return families;
+  }
+
   @Test
   void theEstimateComesFromTheOptics() {
-    Solution noisy = Solver.shipped(1, 3).solve("4 1; 1 3");
+    Solution noisy = Solver.shipped(1, 3).solve("4 1 0; 1 3 2; 0 2 -1");
     assertTrue(noisy.relativeError() > 0.05, noisy::toString);
   }
 
