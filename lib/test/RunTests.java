@@ -34,6 +34,10 @@ final class RunTests {
             .configurationParameter("junit.jupiter.execution.parallel.mode.default", "concurrent")
             .configurationParameter(
                 "junit.jupiter.execution.parallel.config.executor-service", "worker_thread_pool")
+            // More threads than cores, since the instruments' tests mostly wait.
+            .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
+            .configurationParameter(
+                "junit.jupiter.execution.parallel.config.fixed.parallelism", "6")
             .configurationParameter("jqwik.database", "")
             .configurationParameter("jqwik.seeds.whenfixed", "ALLOW")
             .configurationParameter("jqwik.reporting.onlyfailures", "true");

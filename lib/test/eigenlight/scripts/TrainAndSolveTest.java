@@ -2,14 +2,17 @@ package eigenlight.scripts;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.Scripts;
+import eigenlight.io.InputException;
 import eigenlight.train.Model;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tech.tablesaw.api.Table;
@@ -61,6 +64,27 @@ class TrainAndSolveTest {
         "jbang train.java --epochs 40 --restarts 4",
         Model.load(folder.resolve("1.json")).origin().command());
     Scripts.run(folder, "solve", "4 1; 1 3", "--model", "1.json").assertSucceeded();
+  }
+
+  @Test
+  void aModelOfOnesOwnFamilyIsComparedWithTheShippedOneAndRefusesAStranger() throws IOException {
+    Random random = new Random(1);
+    StringBuilder rows = new StringBuilder("Dxx,Dxy,Dxz,Dyy,Dyz,Dzz\n");
+    for (int i = 0; i < 400; i++) {
+      // One fibre along x, and nearly no coupling.
+      double[] u = random.doubles(6, -1e-5, 1e-5).toArray();
+      rows.append(
+          "%s,%s,%s,%s,%s,%s\n"
+              .formatted(2e-3 + 9 * u[0], u[1], u[2], 4e-4 + u[3], u[4], 4e-4 + u[5]));
+    }
+    Files.writeString(folder.resolve("d.csv"), rows);
+    String[] weak = {"--data", "d.csv", "--steps", "1", "--restarts", "1", "--out", "weak"};
+    String said = Scripts.run(folder, "train", weak).assertSucceeded().out();
+    assertTrue(said.contains("does not beat the shipped one"), said);
+    said = Scripts.run(folder, "train", "--data", "d.csv", "--signed").assertSucceeded().out();
+    assertTrue(said.contains("This model beats the shipped one"), said);
+    Model model = Model.load(folder.resolve("out/train/model.json"));
+    assertThrows(InputException.class, () -> model.solve("1 2 3; 2 1 0; 3 0 1"));
   }
 
   @Test

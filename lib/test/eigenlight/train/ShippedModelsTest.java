@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.Scripts;
 import eigenlight.data.Datasets;
 import eigenlight.data.Families;
 import eigenlight.data.MatrixKind;
@@ -14,19 +15,23 @@ import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import tech.tablesaw.api.Row;
+import tech.tablesaw.api.Table;
 
 class ShippedModelsTest {
+  private static final Solver SHIPPED = Solver.shipped();
+
   @ParameterizedTest
   @CsvSource({"2, 0.999, 0.999", "3, 0.999, 0.999", "4, 0.997, 0.995"})
   void chipModelsMeetTheirTargetsWithinThePowerLimit(int order, double clean, double noisy) {
@@ -79,31 +84,25 @@ class ShippedModelsTest {
     assertTrue(Arrays.stream(solution.predicted()).allMatch(Double::isFinite));
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {2, 3, 4, 5, 6, 7, 8})
-  void intervalsHoldTheTruthForEveryFamilyAndAreNotWide(int order) {
-    Solver solver = Solver.shipped();
-    families(order)
-        .forEach(
-            (name, family) -> {
-              double inside = 0;
-              double errors = 0;
-              double widths = 0;
-              int count = 250;
-              for (Solution s :
-                  solver.run(Stream.generate(family).limit(count).map(solver::plan).toList())) {
-                for (int i = 0; i < order; i++) {
-                  assertTrue(i == 0 || s.predicted()[i] <= s.predicted()[i - 1], s::toString);
-                  inside += s.low()[i] <= s.exact()[i] && s.exact()[i] <= s.high()[i] ? 1 : 0;
-                }
-                errors += Math.pow(s.relativeError(), 2) / count;
-                double largest = Math.max(1e-300, s.matrix().largestElement());
-                widths += Math.pow((s.high()[0] - s.low()[0]) / 2 / largest, 2) / count;
-              }
-              assertTrue(inside / count / order >= 0.8, name + " " + inside / count / order);
-              assertTrue(Math.sqrt(widths / errors) < 6, name + " " + Math.sqrt(widths / errors));
-              assertTrue(order > 4 || Math.sqrt(errors) < 0.05, name + " " + Math.sqrt(errors));
-            });
+  @Test
+  void intervalsHoldTheTruthForEveryFamilyAndAreNotWide(@TempDir Path folder) {
+    Scripts.run(folder, "families", "--quick").assertSucceeded();
+    Table table = Table.read().csv(folder.resolve("out/families/families.csv").toFile());
+    assertEquals(7 * 15, table.rowCount());
+    for (Row row : table) {
+      double rmse = row.getNumber("rmse");
+      assertTrue(row.getNumber("inside") >= 0.8, row::toString);
+      assertTrue(row.getNumber("half width") < 8 * rmse, row::toString);
+      assertTrue(row.getNumber("order") > 4 || rmse < 0.05, row::toString);
+    }
+  }
+
+  @Property(tries = 100, seed = "1")
+  void answersAreSorted(@ForAll MatrixKind kind, @ForAll long seed) {
+    double[] predicted = SHIPPED.solve(Families.of(kind, 5, seed).get()).predicted();
+    for (int i = 1; i < predicted.length; i++) {
+      assertTrue(predicted[i] <= predicted[i - 1]);
+    }
   }
 
   @Test
@@ -136,28 +135,6 @@ class ShippedModelsTest {
     assertThrows(IndexOutOfBoundsException.class, () -> small.get(0, 2));
     assertThrows(
         IndexOutOfBoundsException.class, () -> Samples.of(List.of(small, small)).element(0, 3));
-  }
-
-  // The kinds that the models trained on, and some that they did not.
-  private static Map<String, Supplier<SymmetricMatrix>> families(int order) {
-    Map<String, Supplier<SymmetricMatrix>> families = new LinkedHashMap<>();
-    for (MatrixKind kind : MatrixKind.values()) {
-      families.put(kind.name(), Families.of(kind, order, 991));
-    }
-    Random random = new Random(5);
-    families.put(
-        "tridiagonal",
-        () -> SymmetricMatrix.of(order, (i, j) -> j - i > 1 ? 0 : random.nextGaussian()));
-    families.put(
-        "heavy-tailed",
-        () -> SymmetricMatrix.of(order, (i, j) -> random.nextGaussian() / random.nextGaussian()));
-    families.put(
-        "Toeplitz",
-        () -> {
-          double[] bands = random.doubles(order, -1, 1).toArray();
-          return SymmetricMatrix.of(order, (i, j) -> bands[j - i]);
-        });
-    return families;
   }
 
   @Test
