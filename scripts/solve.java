@@ -7,12 +7,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import com.google.common.hash.Hashing;
 import eigenlight.chip.Chip;
+import eigenlight.chip.ChipRun;
 import eigenlight.chip.TunedModel;
+import eigenlight.chip.Tuning;
 import eigenlight.chip.Twin;
 import eigenlight.cli.ChipOptions;
 import eigenlight.cli.Cli;
 import eigenlight.cli.MatrixOptions;
+import eigenlight.cli.ProgressBar;
 import eigenlight.cli.RunOptions;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
@@ -21,22 +25,24 @@ import eigenlight.io.Csv;
 import eigenlight.io.InputException;
 import eigenlight.io.Keeping;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.report.SettingsFile;
 import eigenlight.train.Model;
-import eigenlight.train.Models;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -76,7 +82,9 @@ final class solve implements Runnable {
       description = "Run on the chip that this twin is of.")
   @Nullable Path twinFile;
 
-  @Option(names = "--settings", description = "Also write each matrix's phases to settings.csv.")
+  @Option(
+      names = "--settings",
+      description = "Also write each matrix's phases, and with a twin its volts, to settings.csv.")
   boolean withSettings;
 
   @Mixin MatrixOptions matrices;
@@ -102,8 +110,9 @@ final class solve implements Runnable {
       TunedModel tuned = TunedModel.load(model);
       solveOnChip(tuned.twin(), order -> tuned, table);
     } else if (twinFile != null) {
-      Twin twin = Twin.load(twinFile);
-      solveOnChip(twin, order -> untuned(twin, order), table);
+      Path twinSource = twinFile;
+      Twin twin = Twin.load(twinSource);
+      solveOnChip(twin, order -> untuned(twin, twinSource, order), table);
     } else {
       simulate(table);
     }
@@ -131,40 +140,92 @@ final class solve implements Runnable {
   private void solveOnChip(Twin twin, Function<Integer, TunedModel> modelFor, Path table) {
     InputException.require(
         phaseNoise == 0, "--phase-noise is for the ideal simulation, not a chip");
-    AtomicFile.checkWritable(table);
-    AtomicReference<Chip> opened = new AtomicReference<>();
-    Map<Integer, Solver> solvers = new LinkedHashMap<>();
-    Function<Integer, Solver> solverFor =
-        order -> {
-          TunedModel tuned = modelFor.apply(order);
-          String name = (model == null ? order + "x" + order : model) + " on " + twin.chipName();
-          return Solver.of(
-              tuned.model(), name, placed -> tuned.predict(requireNonNull(opened.get()), placed));
-        };
+    Map<Integer, TunedModel> models = new HashMap<>();
     List<Solver.Job> jobs = new ArrayList<>();
-    try (MatrixReader reader = open(table)) {
+    List<Solution> expected = new ArrayList<>();
+    boolean twinAlone = withSettings && !chips.isChosen();
+    try (MatrixReader reader = open(table);
+        SettingsFile file = withSettings ? new SettingsFile() : null) {
       for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
-        jobs.add(plan(reader, entry, m -> solvers.computeIfAbsent(m.order(), solverFor).plan(m)));
+        jobs.add(plan(reader, entry, m -> models.computeIfAbsent(m.order(), modelFor).plan(m)));
+        SymmetricMatrix matrix = entry.matrix();
+        TunedModel tuned = requireNonNull(models.get(matrix.order()));
+        if (file != null) {
+          file.add(tuned.model().place(matrix), tuned.phases(matrix), tuned.volts(matrix));
+        }
+        if (twinAlone) {
+          expected.add(tuned.solve(matrix));
+        }
+      }
+      if (file != null) {
+        file.save(table.resolveSibling(SETTINGS));
       }
     }
-    String settings = "solving " + jobs.size() + " matrices from " + source + " with " + model;
-    try (Chip chip =
-        chips.onBench() ? chips.open(options.folder().path(), settings) : chips.open()) {
-      opened.set(chip);
-      twin.confirm(chip);
-      // A job knows its own model, so any of the solvers can run them all.
-      List<Solution> solutions = solvers.values().iterator().next().run(jobs);
-      Keeping.writeResults(table, out -> write(solutions, out));
+    if (twinAlone) {
+      System.out.println("No chip was chosen, so the answers are those that the twin expects.");
+      Keeping.writeResults(table, out -> write(expected, out));
+    } else {
+      read(twin, jobs, order -> requireNonNull(models.get(order)), table);
     }
   }
 
-  private TunedModel untuned(Twin twin, int order) {
-    if (model == null) {
-      return TunedModel.of(Models.chip(order), twin).retrained(options.seed);
+  /** If the run has to stop, the answers that were sound until then are still written. */
+  private void read(Twin twin, List<Solver.Job> jobs, IntFunction<TunedModel> models, Path table) {
+    ChipDesign design = twin.survey().design();
+    String settings = "solving " + jobs.size() + " matrices from " + source + " with " + model;
+    List<Solution> solutions = new ArrayList<>();
+    try (Chip chip =
+        chips.onBench()
+            ? chips.open(design, options.folder().path(), settings)
+            : chips.open(design)) {
+      ChipRun run = ChipRun.start(chip, twin, System.out::println);
+      run.solve(jobs, models, solutions::add);
+      System.out.println(run);
+    } catch (InputException e) {
+      if (solutions.isEmpty()) {
+        throw e;
+      }
+      throw new InputException(
+          Text.format(
+              "%s. The first %d of %d answers were sound, and are in %s",
+              e.getMessage(), solutions.size(), jobs.size(), table),
+          e);
+    } finally {
+      if (!solutions.isEmpty()) {
+        Keeping.writeResults(table, out -> write(solutions, out));
+      }
     }
-    System.out.println(
-        model + " is not tuned to this chip, so expect more than its typical error.");
-    return TunedModel.of(Model.load(model), twin);
+  }
+
+  /** The given model as it is, or else a signed one for this chip, kept for the next run. */
+  private TunedModel untuned(Twin twin, Path twinSource, int order) {
+    if (model != null) {
+      TunedModel asItIs = TunedModel.of(Model.load(model), twin);
+      System.out.println(model + " is not tuned to this chip. It is run as a " + asItIs);
+      return asItIs;
+    }
+    String name =
+        Text.format("signed-%dx%d-%s-%d.json", order, order, digest(twinSource), options.seed);
+    Path cached = options.folder().path().resolve(name);
+    if (Files.exists(cached)) {
+      return TunedModel.load(cached);
+    }
+    TunedModel tuned;
+    try (ProgressBar bar = new ProgressBar(Text.format("Training %dx%d", order, order))) {
+      Model signed = Tuning.signedModel(twin.design(), order, options.seed, bar.part(0.7));
+      tuned = TunedModel.of(signed, twin).retrained(options.seed, bar.part(0.3));
+    }
+    tuned.save(cached);
+    System.out.println("Trained a " + tuned + ". It is kept in " + cached);
+    return tuned;
+  }
+
+  private static String digest(Path file) {
+    try {
+      return Hashing.sha256().hashBytes(Files.readAllBytes(file)).toString().substring(0, 12);
+    } catch (IOException e) {
+      throw InputException.of("cannot read " + file, e);
+    }
   }
 
   private Solver.Job plan(

@@ -1,12 +1,14 @@
 //SOURCES ../lib/Fast.java
+//SOURCES sensitivity.java
+
+import static java.util.Objects.requireNonNullElse;
 
 import eigenlight.chip.Calibration;
 import eigenlight.chip.Flaw;
-import eigenlight.chip.Flaws;
 import eigenlight.chip.Trial;
-import eigenlight.chip.TunedModel;
 import eigenlight.chip.Tuning;
 import eigenlight.chip.TuningResult;
+import eigenlight.chip.Twin;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -14,12 +16,11 @@ import eigenlight.cli.ProgressBar;
 import eigenlight.cli.VirtualChipOptions;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
-import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.report.Figure;
-import eigenlight.report.HeatMap;
 import eigenlight.report.Output;
 import eigenlight.report.Panel;
 import eigenlight.report.Plot;
@@ -29,10 +30,8 @@ import eigenlight.report.Rows;
 import eigenlight.report.Style;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
-import eigenlight.train.Models;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
-import eigenlight.train.Seeds;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +45,7 @@ import picocli.CommandLine.Option;
 
 @Command(name = "tolerance", description = "How good must the fabrication be? All simulated.")
 final class tolerance implements Runnable {
-  private static final List<Double> MULTIPLES = List.of(0.0, 0.25, 0.5, 1.0, 2.0, 4.0);
+  private static final List<Integer> PAPER_ORDERS = List.of(2, 3, 4);
   private static final int MAX_CHIPS = 10_000;
 
   /** How much of a chip has been corrected. */
@@ -70,19 +69,11 @@ final class tolerance implements Runnable {
       names = "--order",
       split = ",",
       paramLabel = "N",
-      description = "The shipped models to try.")
-  List<Integer> orders = List.of(2, 3, 4);
+      description = "The orders to try: shipped models, or signed ones on another chip.")
+  List<Integer> orders = PAPER_ORDERS;
 
   @Option(names = "--model", paramLabel = "FILE", description = "Your own model in their place.")
   @Nullable Path modelFile;
-
-  @Option(
-      names = "--pairs",
-      split = ",",
-      paramLabel = "A:B",
-      description = "Flaws to map, for the last model.")
-  List<String> pairs =
-      List.of("crosstalk:mesh-arms", "pi-power:input-levels", "absorber-saturation:detector-gain");
 
   @Option(
       names = "--chips",
@@ -90,12 +81,16 @@ final class tolerance implements Runnable {
       description = "Chips for the yield, from --chip-seed on.")
   int chipCount = 20;
 
-  @Option(names = "--calibration-readings", paramLabel = "N", description = "For each chip.")
-  int calibrationReadings = Calibration.DEFAULT_READINGS;
+  @Option(
+      names = "--calibration-readings",
+      paramLabel = "N",
+      description = "For each chip (default: by its size).")
+  @Nullable Integer calibrationReadings;
 
   @Option(names = "--tuning-readings", paramLabel = "N", description = "For each chip and model.")
   int tuningReadings = Tuning.DEFAULT_READINGS;
 
+  @Mixin sensitivity.Pairs pairs;
   @Mixin VirtualChipOptions chips;
   @Mixin ExperimentOptions options;
 
@@ -108,39 +103,57 @@ final class tolerance implements Runnable {
     InputException.require(
         chipCount >= 1 && chipCount <= MAX_CHIPS, "--chips must be from 1 to " + MAX_CHIPS);
     InputException.require(!orders.isEmpty(), "--order needs 2, 3 or 4");
-    Calibration.checkBudget(chips.design(), calibrationReadings);
     Tuning tuning = Tuning.by(Tuning.Method.TWIN).readings(tuningReadings).seed(options.seed);
-    List<List<Flaw>> mapped = pairs.stream().map(tolerance::parsePair).toList();
-    VirtualChip first = chips.chip();
-    Output output = new Output(options.folder());
-    List<Model> models =
-        modelFile == null
-            ? orders.stream().map(Models::chip).toList()
-            : List.of(Model.load(modelFile));
-    List<Dataset> data = models.stream().map(Tuning::dataFor).toList();
+    Model own = modelFile == null ? null : Model.load(modelFile);
+    VirtualChip first =
+        chips.chip(own == null ? chips.design() : chips.design(own.network().chip()));
+    ChipDesign design = first.design();
+    int readings = requireNonNullElse(calibrationReadings, Calibration.defaultReadings(design));
+    Calibration.checkBudget(design, readings);
+    List<List<Flaw>> mapped = pairs.of(design);
+    Output output = new Output(options.folder(), modelFile).expecting("tolerance", "chips");
     int count = options.quick ? Math.min(2, chipCount) : chipCount;
 
+    Summary summary = new Summary();
     List<Panel> panels = new ArrayList<>();
+    List<Panel> ofThePaper = List.of();
+    List<Model> models;
+    List<Dataset> data;
     List<List<Trial>> trials;
     try (ProgressBar bar = new ProgressBar("Simulating")) {
+      Progress training = bar.part(0.1 / orders.size());
+      models =
+          own != null
+              ? List.of(own)
+              : orders.stream()
+                  .map(
+                      order ->
+                          Tuning.shippedModel(design, order)
+                              .orElseGet(
+                                  () -> Tuning.signedModel(design, order, options.seed, training)))
+                  .toList();
+      data = models.stream().map(Tuning::dataFor).toList();
       int last = models.size() - 1;
-      for (List<Flaw> pair : mapped) {
-        panels.add(map(pair.get(0), pair.get(1), models.get(last), data.get(last)));
-        bar.advance(0.1 / mapped.size());
-      }
-      Progress each = bar.part(0.9 / count);
+      panels.addAll(
+          sensitivity.maps(
+              mapped, design, models.get(last), data.get(last), options, bar.part(0.1)));
+      Progress each = bar.part(0.6 / count);
       trials =
           Parallel.map(
               count,
               options.threads(),
-              i -> tryChip(first.withSeed(first.seed() + i), models, data, tuning, each));
+              i -> tryChip(first.withSeed(first.seed() + i), readings, models, data, tuning, each));
+      // The fit is to all six of the paper's measurements, so it needs all three orders.
+      if (own == null && design.equals(ChipDesign.paper()) && orders.equals(PAPER_ORDERS)) {
+        ofThePaper = sensitivity.paperModels(orders, summary, options, bar.part(0.2));
+      }
     }
 
-    Summary summary = new Summary();
-    Rows rows = new Rows("order", "chip", "stage", "accuracy");
+    Rows rows = new Rows("order", "chip", "stage", "accuracy", "rmse");
     for (int m = 0; m < models.size(); m++) {
       int order = models.get(m).order();
-      double ideal = models.get(m).evaluate(data.get(m).test()).accuracy();
+      Evaluation flawless = models.get(m).evaluate(data.get(m).test());
+      double ideal = flawless.accuracy();
       summary.add(order, "ideal", "accuracy", ideal);
       String title = Text.format("%d×%d yield of %d simulated chips", order, order, count);
       Plot plot =
@@ -148,10 +161,14 @@ final class tolerance implements Runnable {
       int colour = 0;
       for (Stage stage : Stage.values()) {
         double[] accuracies = new double[count];
+        double worstRmse = 0;
         for (int i = 0; i < count; i++) {
-          accuracies[i] =
-              trials.get(i).isEmpty() ? 0 : stage.score.apply(trials.get(i).get(m)).accuracy();
-          rows.add(order, first.seed() + i, Names.of(stage), accuracies[i]);
+          Evaluation score =
+              m < trials.get(i).size() ? stage.score.apply(trials.get(i).get(m)) : null;
+          accuracies[i] = score == null ? 0 : score.accuracy();
+          double rmse = score == null ? Double.NaN : score.rmse();
+          worstRmse = Math.max(worstRmse, rmse);
+          rows.add(order, first.seed() + i, Names.of(stage), accuracies[i], rmse);
         }
         Arrays.sort(accuracies);
         long good =
@@ -159,6 +176,7 @@ final class tolerance implements Runnable {
         summary.add(order, Names.of(stage), "yield", (double) good / count);
         summary.add(order, Names.of(stage), "accuracy", Arrays.stream(accuracies).sum() / count);
         summary.add(order, Names.of(stage), "worst-accuracy", accuracies[0]);
+        summary.add(order, Names.of(stage), "worst-rmse-over-ideal", worstRmse / flawless.rmse());
         double[] shares =
             IntStream.range(0, count).mapToDouble(i -> 1 - (double) i / count).toArray();
         plot.add(stage.label, Mark.MARKED, Style.colour(colour++), accuracies, shares);
@@ -172,6 +190,7 @@ final class tolerance implements Runnable {
                   new double[] {0, 1})
               .xRange(0, 1));
     }
+    panels.addAll(ofThePaper);
     output.save(summary);
     output.save("chips", rows.table("Chips"));
     output.save("tolerance", Figure.of(3, panels));
@@ -181,55 +200,24 @@ final class tolerance implements Runnable {
     System.out.println(output);
   }
 
-  /** Accuracy on chips that have these two flaws and no other, driven as if they had none. */
-  private HeatMap map(Flaw across, Flaw up, Model model, Dataset data) {
-    TunedModel asDrawn = TunedModel.of(model, VirtualChip.drawing());
-    Samples matrices = data.test().first(options.quick ? 100 : 500);
-    int draws = options.quick ? 2 : 10;
-    List<Double> x = MULTIPLES.stream().map(multiple -> multiple * across.typical()).toList();
-    List<Double> y = MULTIPLES.stream().map(multiple -> multiple * up.typical()).toList();
-    List<Double> accuracies =
-        Parallel.map(
-            x.size() * y.size(),
-            options.threads(),
-            cell -> {
-              Flaws flaws =
-                  Flaws.none()
-                      .with(across, x.get(cell % x.size()))
-                      .with(up, y.get(cell / x.size()));
-              return IntStream.range(0, draws)
-                      .mapToObj(i -> VirtualChip.of(Seeds.of(options.seed, i)).withFlaws(flaws))
-                      .mapToDouble(chip -> asDrawn.evaluate(chip, matrices).accuracy())
-                      .sum()
-                  / draws;
-            });
-    String title = Text.format("%d×%d accuracy (%%), uncorrected", model.order(), model.order());
-    return new HeatMap(title, Names.of(across), x, Names.of(up), y, accuracies);
-  }
-
-  /** Calibrates once and tunes each model. A chip that cannot be calibrated scores nothing. */
+  /** Calibrates once and tunes each model. A chip on which either has to stop scores nothing. */
   private List<Trial> tryChip(
-      VirtualChip chip, List<Model> models, List<Dataset> data, Tuning tuning, Progress progress) {
-    Calibration calibration = Calibration.of(chip, calibrationReadings, options.seed);
+      VirtualChip chip,
+      int readings,
+      List<Model> models,
+      List<Dataset> data,
+      Tuning tuning,
+      Progress progress) {
     List<Trial> trials = new ArrayList<>();
-    for (int m = 0; !calibration.isPoor() && m < models.size(); m++) {
-      trials.add(Trial.of(chip, calibration.twin(), models.get(m), data.get(m), tuning));
+    try {
+      Twin twin = Calibration.of(chip, readings, options.seed).twin();
+      for (int m = 0; m < models.size(); m++) {
+        trials.add(Trial.of(chip, twin, models.get(m), data.get(m), tuning));
+      }
+    } catch (InputException e) {
+      System.out.println("Chip " + chip.seed() + " scores nothing: " + e.getMessage());
     }
     progress.advance(1);
     return trials;
-  }
-
-  private static List<Flaw> parsePair(String pair) {
-    List<Flaw> flaws =
-        Arrays.stream(pair.split(":", -1))
-            .map(name -> Names.parse(Flaw.class, name, "--pairs"))
-            .toList();
-    InputException.require(
-        flaws.size() == 2 && flaws.get(0) != flaws.get(1),
-        "--pairs takes two flaws, as in crosstalk:mesh-arms");
-    InputException.require(
-        !flaws.contains(Flaw.PHASE_OFFSET) && !flaws.contains(Flaw.DRIFT),
-        "--pairs scales a flaw's typical size, which phase-offset and drift do not have");
-    return flaws;
   }
 }

@@ -4,21 +4,22 @@ import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.engine.Adam;
 import eigenlight.engine.Engine;
+import eigenlight.optics.Detector;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Network;
 import eigenlight.optics.Part;
 import eigenlight.train.Model;
+import eigenlight.train.Regressor;
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Gradient descent on the chip itself, with slopes measured by nudging its settings: finite
+ * Gradient descent on the chip itself, with derivatives measured by nudging its settings: finite
  * differences or SPSA. The twin only turns settings into volts.
  *
- * <p>The settings are the mesh phases and the linear layer's biases. A weight's slope is its bias's
- * times the matrix element, and a detector's is arithmetic, so neither costs a reading.
+ * <p>The settings are the phases, and the biases of a feed of fields. A weight's derivative is its
+ * bias's times the matrix element, and the readout's is arithmetic, so neither costs a reading.
  */
 final class Perturbation {
   /** In radians, or the linear layer's units. Smaller nudges drown in the meters' noise. */
@@ -28,7 +29,7 @@ final class Perturbation {
 
   private final boolean oneAtATime;
   private final double rate;
-  private final Chip chip;
+  private final Tracker tracker;
   private final TunedModel start;
   private final Network network;
   private final SplittableRandom random;
@@ -38,8 +39,8 @@ final class Perturbation {
 
   private final int[] settings;
 
-  Perturbation(Tuning tuning, Chip chip, TunedModel start) {
-    this.chip = chip;
+  Perturbation(Tuning tuning, Tracker tracker, TunedModel start) {
+    this.tracker = tracker;
     this.start = start;
     oneAtATime = tuning.method() == Tuning.Method.FINITE_DIFFERENCES;
     rate = tuning.pace() * (oneAtATime ? 3e-3 : 1e-3);
@@ -49,85 +50,111 @@ final class Perturbation {
     settings = IntStream.concat(indices(Part.PHASES), indices(Part.BIAS)).toArray();
   }
 
-  /** Takes one Adam step for each matrix, at a falling rate, until the readings are spent. */
-  TunedModel descend(Samples training, int readings) {
-    float[] paces = new float[store.values().length];
-    Arrays.fill(paces, 1);
-    Adam adam = new Adam(paces, BETA2);
-    int steps = readings / (oneAtATime ? settings.length + 1 : 2);
-    for (int step = 0; step < steps; step++) {
-      float[] gradient = gradient(training, random.nextInt(training.size()));
-      adam.step(store.values(), gradient, rate * (1 - (double) step / steps));
+  /**
+   * Takes one Adam step for each matrix, at a falling rate, until {@code kept} readings are left.
+   */
+  TunedModel descend(Samples training, CappedChip chip, int kept) {
+    float[] factors = new float[store.values().length];
+    Arrays.fill(factors, 1);
+    if (network.feed().setsPhases()) {
+      // Adam moves every weight by about the rate, and so a fed phase by √features times that.
+      indices(Part.WEIGHTS).forEach(i -> factors[i] /= (float) Math.sqrt(network.features()));
     }
-    return current();
+    Adam adam = new Adam(factors, BETA2);
+    double budget = chip.left() - kept;
+    while (Tracker.answersWithin(chip.left() - kept) >= (oneAtATime ? settings.length + 1 : 2)) {
+      double share = (chip.left() - kept) / budget;
+      SymmetricMatrix matrix = training.get(random.nextInt(training.size()));
+      adam.step(
+          store.values(), gradient(start.model().form().place(matrix).matrix()), rate * share);
+    }
+    return start.with(current());
   }
 
-  private float[] gradient(Samples training, int sample) {
-    SymmetricMatrix matrix = training.get(sample);
+  private float[] gradient(SymmetricMatrix placed) {
     float[] gradient = new float[store.values().length];
-    double[] exact = new double[network.outputs()];
-    Arrays.setAll(exact, port -> training.eigenvalue(sample, port));
-    double[] centre =
-        oneAtATime ? differences(matrix, exact, gradient) : spsa(matrix, exact, gradient);
-    float[] inputs = start.model().regressor().inputs(matrix.upper());
+    double[] row = placed.upper();
+    double[] exact = placed.eigenvalues();
+    Regressor regressor = current().regressor();
+    double[] light =
+        oneAtATime
+            ? differences(regressor, row, exact, gradient)
+            : spsa(regressor, row, exact, gradient);
+    float[] inputs = regressor.inputs(row);
+    int biases = (network.feed().setsPhases() ? Part.PHASES : Part.BIAS).start(network);
     for (int i = 0; i < Part.WEIGHTS.size(network); i++) {
       gradient[Part.WEIGHTS.start(network) + i] =
-          gradient[Part.BIAS.start(network) + i / inputs.length] * inputs[i % inputs.length];
+          gradient[biases + i / inputs.length] * inputs[i % inputs.length];
     }
-    Model model = current().model();
-    for (int port = 0; port < exact.length; port++) {
-      double error = pull(centre[port] - exact[port]);
-      double bySignal =
-          error * (centre[port] - model.regressor().outputs(new double[Chip.PORTS])[port]);
-      gradient[Part.LOG_OUTPUT_RATIO.start(network)] += (float) bySignal;
-      if (Part.PORT_SCALES.size(network) > 0) {
-        int scale = Part.PORT_SCALES.start(network) + port;
-        gradient[scale] = (float) (bySignal / store.values()[scale]);
-        gradient[Part.PORT_OFFSETS.start(network) + port] = (float) error;
-      }
-    }
+    addReadout(regressor, light, exact, gradient);
     return gradient;
   }
 
-  /** Fills in each setting's slope, and returns the prediction with no nudge. */
-  private double[] differences(SymmetricMatrix matrix, double[] exact, float[] gradient) {
-    double[] centre = measure(matrix, new double[settings.length]);
-    for (int i = 0; i < settings.length; i++) {
-      double[] nudges = new double[settings.length];
-      // A random sign keeps the centre's noise and the curvature from biasing every slope alike.
-      nudges[i] = randomNudge();
-      gradient[settings[i]] =
-          (float) (change(centre, exact, centre, measure(matrix, nudges)) / nudges[i]);
+  // Adam sets each parameter's step by itself, so constant factors are left out.
+  private void addReadout(Regressor regressor, double[] light, double[] exact, float[] gradient) {
+    double[] outputs = regressor.outputs(light);
+    double[] inTheDark = regressor.outputs(new double[light.length]);
+    int scales = Part.PORT_SCALES.start(network);
+    for (int out = 0; out < exact.length; out++) {
+      double error = pull(outputs[out] - exact[out]);
+      gradient[Part.LOG_OUTPUT_RATIO.start(network)] +=
+          (float) (error * (outputs[out] - inTheDark[out]));
+      if (network.detector() == Detector.RATIO) {
+        continue;
+      }
+      gradient[Part.PORT_OFFSETS.start(network) + out] = (float) error;
+      if (network.detector() == Detector.PER_PORT) {
+        gradient[scales + out] = (float) (error * light[out]);
+      }
+      for (int port = 0; network.detector() == Detector.AFFINE && port < light.length; port++) {
+        gradient[scales + out * light.length + port] = (float) (error * light[port]);
+      }
     }
-    return centre;
   }
 
-  private double[] spsa(SymmetricMatrix matrix, double[] exact, float[] gradient) {
+  /** Fills in each setting's derivative, and returns the intensities with no nudge. */
+  private double[] differences(
+      Regressor regressor, double[] row, double[] exact, float[] gradient) {
+    double[] light = measure(row, new double[settings.length]);
+    double[] centre = regressor.outputs(light);
+    for (int i = 0; i < settings.length; i++) {
+      double[] nudges = new double[settings.length];
+      // A random sign keeps the centre's noise and the curvature from biasing all alike.
+      nudges[i] = randomNudge();
+      double[] nudged = regressor.outputs(measure(row, nudges));
+      gradient[settings[i]] = (float) (change(centre, exact, centre, nudged) / nudges[i]);
+    }
+    return light;
+  }
+
+  private double[] spsa(Regressor regressor, double[] row, double[] exact, float[] gradient) {
     double[] nudges = new double[settings.length];
     Arrays.setAll(nudges, i -> randomNudge());
-    double[] ahead = measure(matrix, nudges);
-    double[] behind = measure(matrix, Arrays.stream(nudges).map(n -> -n).toArray());
-    double[] centre = new double[exact.length];
-    Arrays.setAll(centre, port -> (ahead[port] + behind[port]) / 2);
-    double change = change(centre, exact, behind, ahead);
+    double[] ahead = measure(row, nudges);
+    double[] behind = measure(row, Arrays.stream(nudges).map(n -> -n).toArray());
+    double[] light = new double[ahead.length];
+    Arrays.setAll(light, port -> (ahead[port] + behind[port]) / 2);
+    double change =
+        change(
+            regressor.outputs(light), exact, regressor.outputs(behind), regressor.outputs(ahead));
     for (int i = 0; i < settings.length; i++) {
       gradient[settings[i]] = (float) (change / (2 * nudges[i]));
     }
-    return centre;
+    return light;
   }
 
   /** The first-order change of the loss at the centre, between two predictions. */
   private double change(double[] centre, double[] exact, double[] from, double[] to) {
     double change = 0;
-    for (int port = 0; port < exact.length; port++) {
-      change += pull(centre[port] - exact[port]) * (to[port] - from[port]);
+    for (int out = 0; out < exact.length; out++) {
+      change += pull(centre[out] - exact[out]) * (to[out] - from[out]);
     }
     return change;
   }
 
-  /** Half the slope of d² + d⁴, the loss that the best recipe trains with. */
+  /** Half the derivative of d² + d⁴, which weighs large deviations as the best recipe does. */
   private double pull(double deviation) {
-    double tolerances = deviation / start.model().domain().tolerance();
+    double tolerances = deviation / start.model().form().tolerance(start.model().domain());
     return deviation * (1 + 2 * tolerances * tolerances);
   }
 
@@ -135,19 +162,26 @@ final class Perturbation {
     return random.nextBoolean() ? NUDGE : -NUDGE;
   }
 
-  private double[] measure(SymmetricMatrix matrix, double[] nudges) {
+  /** The intensities at the ports, with the settings nudged. */
+  private double[] measure(double[] row, double[] nudges) {
     float[] values = store.values();
     float[] held = values.clone();
     for (int i = 0; i < settings.length; i++) {
       values[settings[i]] += (float) nudges[i];
     }
-    TunedModel nudged = current();
+    double[] phases = new Driver(current().regressor(), start.twin()).phases(row);
     System.arraycopy(held, 0, values, 0, held.length);
-    return nudged.predict(chip, List.of(matrix));
+    double[][] light = new double[1][];
+    tracker.run(
+        1,
+        i ->
+            new Tracker.Request(
+                phases, watts -> light[0] = start.driver.intensities(tracker.base(), watts)));
+    return light[0];
   }
 
-  private TunedModel current() {
-    return start.with(start.model().with(store.parameters()));
+  private Model current() {
+    return start.model().with(store.parameters());
   }
 
   private IntStream indices(Part part) {

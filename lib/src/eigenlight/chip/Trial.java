@@ -2,9 +2,11 @@ package eigenlight.chip;
 
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Samples;
 import eigenlight.io.Text;
-import eigenlight.optics.Layer;
+import eigenlight.optics.ChipDesign;
 import eigenlight.train.Model;
+import java.util.Arrays;
 
 /**
  * One model's scores on the test set, as more and more of a simulated chip is corrected.
@@ -23,8 +25,9 @@ public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, E
     TunedModel tuned = tuning.run(tunedChip, twin, model, data).model();
     return new Trial(
         model.evaluate(data.test()),
-        TunedModel.of(model, twin.offsetsAndPiPowersOnly()).evaluate(chip.rewound(), data.test()),
-        TunedModel.of(model, twin).evaluate(chip.rewound(), data.test()),
+        TunedModel.of(model, twin.offsetsAndPiPowersOnly())
+            .evaluateBlind(chip.rewound(), data.test()),
+        TunedModel.of(model, twin).evaluateBlind(chip.rewound(), data.test()),
         tuned.evaluate(tunedChip, data.test()));
   }
 
@@ -33,13 +36,31 @@ public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, E
    * the model needs, and an absorber only if the model has one.
    */
   public static Trial ofPaperModel(Model model, Dataset data, VirtualChip chip, long seed) {
-    double laser = HEADROOM * Retraining.laserNeeded(model, data);
-    boolean linear = model.network().mesh().count(Layer.Kind.NONLINEAR) == 0;
-    // A linear chip is the same at any power, so its model is scaled in place of its laser.
-    VirtualChip fitting = linear ? chip.withoutAbsorber() : chip.withLaser(laser);
-    Twin twin = Calibration.of(fitting, Calibration.DEFAULT_READINGS, seed).twin();
-    Model scaled = linear ? Retraining.dimmed(model, 1 / laser) : model;
-    return of(fitting, twin, scaled, data, Tuning.by(Tuning.Method.TWIN).seed(seed));
+    Lit lit = Lit.of(model, data, chip);
+    Twin twin = Calibration.of(lit.chip, Calibration.DEFAULT_READINGS, seed).twin();
+    return of(lit.chip, twin, lit.model, data, Tuning.by(Tuning.Method.TWIN).seed(seed));
+  }
+
+  /** A model of the paper's on such a chip, driven as if the chip had no flaw. */
+  public static Evaluation asDrawn(Model model, Dataset data, VirtualChip chip, Samples matrices) {
+    Lit lit = Lit.of(model, data, chip);
+    ChipDesign design = lit.chip.design();
+    double[] gains = new double[design.ports()];
+    Arrays.fill(gains, 1);
+    Twin drawing =
+        VirtualChip.drawing(design).changed(new double[design.heaters()], gains, lit.laser);
+    return TunedModel.of(lit.model, drawing).evaluateBlind(lit.chip, matrices);
+  }
+
+  /** A model that feeds fields, and a chip whose laser is strong enough for them. */
+  private record Lit(Model model, VirtualChip chip, double laser) {
+    static Lit of(Model model, Dataset data, VirtualChip chip) {
+      double laser = HEADROOM * Retraining.laserNeeded(model, data);
+      // A linear chip is the same at any power, so its model is scaled in place of its laser.
+      return model.network().chip().nonlinearElements() == 0
+          ? new Lit(Retraining.dimmed(model, 1 / laser), chip.withoutAbsorber(), 1)
+          : new Lit(model, chip.withLaser(laser), laser);
+    }
   }
 
   @Override

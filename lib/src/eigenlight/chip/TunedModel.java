@@ -1,19 +1,23 @@
 package eigenlight.chip;
 
 import com.fasterxml.jackson.jr.ob.JSON;
+import com.google.common.base.Suppliers;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
+import eigenlight.io.JsonObject;
+import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
-import eigenlight.optics.Hardware;
-import eigenlight.optics.Mesh;
-import eigenlight.optics.Networks;
+import eigenlight.optics.Network;
+import eigenlight.optics.Nonlinearity;
 import eigenlight.train.Model;
 import eigenlight.train.ModelFile;
-import eigenlight.train.Parallel;
-import eigenlight.train.Regressor;
+import eigenlight.train.Origin;
+import eigenlight.train.Progress;
+import eigenlight.train.Solution;
 import eigenlight.train.Solver;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,48 +27,77 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
 
-/** A model together with the twin that turns it into volts for one chip. Immutable. */
+/**
+ * A model together with the twin that turns it into volts for one chip, and its error on that chip.
+ * Immutable.
+ */
 public final class TunedModel {
   private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 2);
 
-  final Hardware hardware;
+  final Driver driver;
   private final Model model;
   private final Twin twin;
+  private final OptionalDouble measured;
+  private final Supplier<Samples> typical;
+  private final Supplier<Double> forecast;
 
-  private TunedModel(Model model, Twin twin, Hardware hardware) {
+  private TunedModel(Model model, Twin twin, OptionalDouble measured) {
     this.model = model;
     this.twin = twin;
-    this.hardware = hardware;
+    this.measured = measured;
+    driver = new Driver(model.regressor(), twin);
+    typical = Suppliers.memoize(() -> Forecast.typicalMatrices(model));
+    forecast = Suppliers.memoize(() -> Forecast.rmse(this, twin, typical.get(), 1));
   }
 
   /** Puts a model on a chip as it is. {@link Tuning} then adapts it to the chip's flaws. */
   public static TunedModel of(Model model, Twin twin) {
-    Mesh chip = (twin.hasAbsorber() ? Networks.paperChip(2) : Networks.linearChip(2)).mesh();
+    Network network = model.network();
     InputException.require(
-        model.network().mesh().equals(chip) && model.network().detector() != Detector.NONE,
-        "the model's mesh is '"
-            + model.network().mesh()
-            + "' and the chip's is '"
-            + chip
-            + (twin.hasAbsorber() ? "'" : "', with no absorber"));
+        fits(model, twin.design()),
+        Text.format(
+            "the model is for the mesh %s, and the chip is %s; train one with --chip, or give no"
+                + " model",
+            network.chip(), twin.design()));
+    twin.requireVolts();
     for (int port : twin.darkPorts()) {
       InputException.require(
-          port >= model.order(),
+          port >= model.order() || network.detector() == Detector.AFFINE,
           "port " + port + " is dark and a model of order " + model.order() + " reads it");
     }
-    return new TunedModel(model, twin, twin.hardware());
+    return new TunedModel(model, twin, OptionalDouble.empty());
   }
 
-  public static TunedModel load(Path file) {
-    return FORMAT.read(
-        file,
-        json -> of(ModelFile.fromJson(json.object("model")), TwinFile.read(json.object("twin"))));
+  /** Whether a model was made for this mesh, with the light entering in the same way. */
+  public static boolean fits(Model model, ChipDesign design) {
+    ChipDesign own = model.network().chip();
+    return model.network().detector() != Detector.NONE
+        && own.mesh().equals(design.mesh())
+        && own.heaters() == design.heaters()
+        && own.lit().equals(design.lit());
   }
 
-  public static TunedModel load(String file) {
-    return load(Path.of(file));
+  /** If the chip has a nonlinearity of your own, pass that too. */
+  public static TunedModel load(Path file, Nonlinearity... own) {
+    return FORMAT.read(file, json -> fromJson(json, own));
+  }
+
+  public static TunedModel load(String file, Nonlinearity... own) {
+    return load(Path.of(file), own);
+  }
+
+  private static TunedModel fromJson(JsonObject json, Nonlinearity... own) {
+    Model model = ModelFile.fromJson(json.object("model"), own);
+    Twin twin = TwinFile.read(json.object("twin"), own);
+    if (!json.has("version") || json.integer("version") == 1) {
+      // Version 1 scored the model with the twin's flaws, and did not store them with the model.
+      return of(model.with(twin.device.hardware()), twin);
+    }
+    TunedModel tuned = of(model, twin);
+    return json.has("measuredRmse") ? tuned.measuredAt(json.number("measuredRmse")) : tuned;
   }
 
   /** Whether a file holds a tuned model. If it cannot be read, loading it will say why. */
@@ -77,17 +110,23 @@ public final class TunedModel {
     }
   }
 
+  public static boolean isSavedIn(String file) {
+    return isSavedIn(Path.of(file));
+  }
+
   public void save(String file) {
     save(Path.of(file));
   }
 
   public void save(Path file) {
     Map<String, Object> json = new LinkedHashMap<>();
+    measured.ifPresent(rmse -> json.put("measuredRmse", rmse));
     json.put("model", ModelFile.toJson(model));
     json.put("twin", TwinFile.write(twin));
     FORMAT.write(file, json);
   }
 
+  /** The model alone. Its scores are those of its own simulation; the chip's is {@link #rmse}. */
   public Model model() {
     return model;
   }
@@ -97,68 +136,140 @@ public final class TunedModel {
   }
 
   /**
-   * Retrains through the twin, with no readings. {@link Tuning} also refits and checks on the chip.
+   * The validation RMSE on the chip, on which the intervals rest: as {@link Tuning} measured it, or
+   * else as the twin expects it.
    */
+  public double rmse() {
+    return measured.orElseGet(this::forecast);
+  }
+
+  /** Whether {@link #rmse} was measured on the chip. */
+  public boolean isMeasured() {
+    return measured.isPresent();
+  }
+
+  /** Retrains through the twin, with no readings. {@link Tuning} also refits and checks. */
   public TunedModel retrained(long seed) {
-    return new Retraining(model, Tuning.dataFor(model), 1, seed).adapt(this);
+    return retrained(seed, Progress.NONE);
   }
 
-  /** Other values for the same network. */
-  TunedModel with(Model other) {
-    return new TunedModel(other, twin, hardware);
+  public TunedModel retrained(long seed, Progress progress) {
+    return new Retraining(Tuning.dataFor(model), 1, seed).adapt(this, progress);
   }
 
-  /** The 53 voltages for each matrix. The caller has placed them in the model's domain. */
-  public List<double[]> volts(List<SymmetricMatrix> placed) {
-    Regressor onChip = model.with(hardware).regressor();
-    return placed.stream().map(matrix -> twin.volts(onChip.phases(matrix.upper()))).toList();
+  /** Takes a matrix through its exact steps, or refuses it, with no reading. */
+  public Solver.Job plan(SymmetricMatrix matrix) {
+    return solver(twin.chipName(), this::expected).plan(matrix);
   }
 
-  /** The eigenvalues that a reading stands for, from large to small. */
-  public double[] eigenvalues(double[] watts) {
-    double[] intensities = new double[watts.length];
-    Arrays.setAll(intensities, port -> twin.intensity(port, watts[port]));
-    return model.regressor().outputs(intensities);
+  /** The volts for each matrix, after the same exact steps that {@link #solve} takes. */
+  public List<double[]> volts(List<SymmetricMatrix> matrices) {
+    return matrices.stream().map(this::volts).toList();
   }
 
-  /** The eigenvalues of one placed matrix after another, at one reading each. */
-  public double[] predict(Chip chip, List<SymmetricMatrix> placed) {
-    return predict(chip::read, placed);
+  public double[] volts(SymmetricMatrix matrix) {
+    return twin.volts(phases(matrix));
+  }
+
+  /** The radians that {@link #volts} aims at, in heater order and not wrapped. */
+  public double[] phases(SymmetricMatrix matrix) {
+    return driver.phases(model.place(matrix).matrix().upper());
   }
 
   /**
-   * Solves any matrix that the model covers, at one reading each: {@code on(chip).solve("4 1; 1
-   * 3")}.
+   * The answer from a reading that you took yourself, at {@link #volts} for this matrix. Nothing
+   * checks or corrects such a reading.
+   */
+  public Solution answer(SymmetricMatrix matrix, double[] watts) {
+    InputException.require(
+        watts.length == twin.design().ports(),
+        "the chip has " + twin.design().ports() + " ports, not " + watts.length);
+    return plan(matrix).answer(driver.outputs(watts));
+  }
+
+  /** What the twin expects the chip to answer, with no reading. */
+  public Solution solve(SymmetricMatrix matrix) {
+    return solver("the twin of " + twin.chipName(), this::expected).solve(matrix);
+  }
+
+  public Solution solve(String matrix) {
+    return solve(SymmetricMatrix.parse(matrix));
+  }
+
+  /** Solves one matrix on the chip. For several, {@link #on} saves readings. */
+  public Solution solve(Chip chip, String matrix) {
+    return solve(chip, SymmetricMatrix.parse(matrix));
+  }
+
+  public Solution solve(Chip chip, SymmetricMatrix matrix) {
+    plan(matrix);
+    return on(chip).solve(matrix);
+  }
+
+  /**
+   * Solves any matrix that the model covers, as a {@link ChipRun} that prints the changes it
+   * follows: {@code on(chip).solve("4 1; 1 3")}.
    */
   public Solver on(Chip chip) {
-    twin.confirm(chip);
-    return Solver.of(model, chip.name(), placed -> predict(chip, placed));
+    ChipRun run = ChipRun.start(chip, twin, System.out::println);
+    return solver(
+        chip.name(), placed -> run.predict(this, placed.size(), i -> placed.get(i).upper()));
   }
 
-  /** Scores the model on the chip, at one reading for each matrix. */
+  /** Scores the model on the chip, as a {@link ChipRun}, at about one reading for each matrix. */
   public Evaluation evaluate(Chip chip, Samples samples) {
-    return evaluate(chip::read, samples);
-  }
-
-  /** As {@link #evaluate(Chip, Samples)}, with any source of watts, such as a twin. */
-  Evaluation evaluate(UnaryOperator<double[]> reader, Samples samples) {
     samples.requireWithin(model.domain());
-    return new Evaluation(samples, predict(reader, samples), model.domain().tolerance());
+    return ChipRun.start(chip, twin, note -> {}).evaluate(this, samples);
   }
 
-  private double[] predict(UnaryOperator<double[]> reader, List<SymmetricMatrix> placed) {
-    double[] predicted = new double[placed.size() * model.order()];
-    int at = 0;
-    for (double[] volts : volts(placed)) {
-      Parallel.checkStopped();
-      System.arraycopy(eigenvalues(reader.apply(volts)), 0, predicted, at, model.order());
-      at += model.order();
-    }
-    return predicted;
+  /** The same with no check and no correction, to study what a flaw or a poorer twin costs. */
+  public Evaluation evaluateBlind(Chip chip, Samples samples) {
+    return new ChipRun(Tracker.blind(chip, twin), note -> {}, false).evaluate(this, samples);
+  }
+
+  /** Other values for the same network, whose error on the chip is not yet measured. */
+  TunedModel with(Model other) {
+    return new TunedModel(other, twin, OptionalDouble.empty());
+  }
+
+  TunedModel measuredAt(double rmse) {
+    InputException.require(rmse >= 0, "'measuredRmse' cannot be negative");
+    return new TunedModel(model, twin, OptionalDouble.of(rmse));
+  }
+
+  /** The RMSE that the twin expects. */
+  double forecast() {
+    return forecast.get();
+  }
+
+  Samples typicalMatrices() {
+    return typical.get();
+  }
+
+  private double[] expected(List<SymmetricMatrix> placed) {
+    return placed.stream()
+        .map(matrix -> twin.predict(twin.volts(driver.phases(matrix.upper()))))
+        .flatMapToDouble(watts -> Arrays.stream(driver.outputs(watts)))
+        .toArray();
+  }
+
+  private Solver solver(String name, Solver.Optics optics) {
+    Origin own = model.origin();
+    Origin onChip = new Origin(own.command(), own.seed(), rmse(), Double.NaN);
+    return Solver.of(model.with(onChip), name, optics);
   }
 
   @Override
   public String toString() {
-    return model.network() + ", set up for " + twin.chipName();
+    return Text.format(
+        "%dx%d model for %s: RMSE %s, %s%s",
+        model.order(),
+        model.order(),
+        twin.chipName(),
+        Text.rounded(rmse(), 3),
+        isMeasured() ? "measured on the chip" : "as the twin expects",
+        model.network().electronicNonlinearity().isEmpty()
+            ? ""
+            : "; " + model.network().electronicNonlinearity());
   }
 }

@@ -10,12 +10,17 @@ import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
+import eigenlight.optics.Network;
 import eigenlight.train.Model;
+import eigenlight.train.Models;
 import eigenlight.train.Progress;
+import eigenlight.train.Recipe;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 
 /**
@@ -24,21 +29,30 @@ import java.util.Random;
  * @param readings a hard cap, which counts the checks before and after
  * @param pace multiplies the method's learning rate
  * @param guarded whether a model that measures worse than the first is thrown away
+ * @param tracked whether readings are held against the twin, and the chip's changes followed
  */
 public record Tuning(
-    Method method, int readings, double pace, boolean guarded, long seed, Progress progress) {
+    Method method,
+    int readings,
+    double pace,
+    boolean guarded,
+    boolean tracked,
+    long seed,
+    Progress progress) {
   public static final int DEFAULT_READINGS = 100;
   public static final int MIN_READINGS = 10;
   private static final int MAX_READINGS = 200_000;
   private static final int MAX_CHECK_READINGS = 200;
   private static final int MAX_REFIT_READINGS = 1000;
-  private static final int SIGNED_MATRICES = 20_000;
+  private static final int MAX_VALIDATION = 2000;
+  private static final int SIGNED_MATRICES = 50_000;
+  private static final int SIGNED_STEPS = 50_000;
 
   /** A way to tune. */
   public enum Method {
-    /** Retrains through the twin, refits the twin at the working point, and retrains again. */
+    /** Retrains through the twin, refits the twin at the model's own settings, and retrains. */
     TWIN,
-    /** The paper's proposal: moves one setting at a time, at 54 readings a gradient. */
+    /** The paper's proposal: moves one setting at a time, at 54 readings a gradient on its chip. */
     FINITE_DIFFERENCES,
     /** Spall's simultaneous perturbation: moves all settings at once, at 2 readings a gradient. */
     SPSA
@@ -54,39 +68,81 @@ public record Tuning(
   }
 
   public static Tuning by(Method method) {
-    return new Tuning(method, DEFAULT_READINGS, 1, true, 1, Progress.NONE);
+    return new Tuning(method, DEFAULT_READINGS, 1, true, true, 1, Progress.NONE);
   }
 
   public Tuning readings(int cap) {
-    return new Tuning(method, cap, pace, guarded, seed, progress);
+    return new Tuning(method, cap, pace, guarded, tracked, seed, progress);
   }
 
   public Tuning pace(double factor) {
-    return new Tuning(method, readings, factor, guarded, seed, progress);
+    return new Tuning(method, readings, factor, guarded, tracked, seed, progress);
   }
 
   public Tuning guarded(boolean value) {
-    return new Tuning(method, readings, pace, value, seed, progress);
+    return new Tuning(method, readings, pace, value, tracked, seed, progress);
+  }
+
+  /** Without tracking, a twin that is wrong on purpose can stand for a lab that has none. */
+  public Tuning tracked(boolean value) {
+    return new Tuning(method, readings, pace, guarded, value, seed, progress);
   }
 
   public Tuning seed(long value) {
-    return new Tuning(method, readings, pace, guarded, value, progress);
+    return new Tuning(method, readings, pace, guarded, tracked, value, progress);
   }
 
   public Tuning progress(Progress listener) {
-    return new Tuning(method, readings, pace, guarded, seed, listener);
+    return new Tuning(method, readings, pace, guarded, tracked, seed, listener);
   }
 
-  /** The matrices that a model of a standard domain was trained on. */
+  /** The shipped model for the paper's matrices, if this design is the paper's chip. */
+  public static Optional<Model> shippedModel(ChipDesign design, int order) {
+    return TunedModel.fits(Models.chip(2), design)
+        ? Optional.of(Models.chip(order))
+        : Optional.empty();
+  }
+
+  /**
+   * A model for every symmetric matrix of one order on this design, ready to be tuned: the shipped
+   * one if it fits, and otherwise one from a short training.
+   */
+  public static Model signedModel(ChipDesign design, int order, long seed, Progress progress) {
+    InputException.require(
+        order <= design.ports(),
+        Text.format("a chip with %d ports cannot give %d eigenvalues", design.ports(), order));
+    Model shipped = Models.signed(order);
+    if (TunedModel.fits(shipped, design) && shipped.network().feed().setsPhases()) {
+      progress.advance(1);
+      return shipped;
+    }
+    Recipe recipe = Recipe.best().steps(SIGNED_STEPS).seed(seed).progress(progress);
+    return recipe.train(Network.of(order, design), Datasets.signed(order, SIGNED_MATRICES));
+  }
+
+  /** The kind of matrices that a model of a standard domain was trained on. */
   public static Dataset dataFor(Model model) {
+    InputException.require(
+        hasStandardData(model),
+        "the model was trained on your own matrices, and tuning needs them too (--matrices)");
     if (model.domain() instanceof SignedDomain) {
       return Datasets.signed(model.order(), SIGNED_MATRICES);
     }
-    InputException.require(
-        model.domain() instanceof NonNegativeDomain,
-        "the model was trained on your own matrices, and tuning needs them too (--matrices)");
     boolean papersKind = model.network().detector() == Detector.RATIO;
     return papersKind ? Datasets.paper(model.order()) : Datasets.extended(model.order());
+  }
+
+  /** The same validation set, without the time that drawing a large training set takes. */
+  static Samples validationFor(Model model) {
+    return model.domain() instanceof SignedDomain
+        ? Datasets.signed(model.order(), 2).validation()
+        : model.network().detector() == Detector.RATIO
+            ? Datasets.paper(model.order(), 2).validation()
+            : Datasets.extended(model.order(), 4).validation();
+  }
+
+  static boolean hasStandardData(Model model) {
+    return model.domain() instanceof SignedDomain || model.domain() instanceof NonNegativeDomain;
   }
 
   /** Tunes on the matrices of {@link #dataFor}. */
@@ -94,43 +150,62 @@ public record Tuning(
     return run(chip, twin, model, dataFor(model));
   }
 
-  /** Learns on the training set and checks on the validation set. The test set is not used. */
+  /**
+   * Learns on the training set and checks on the validation set; the test set is not used. It
+   * throws if the chip has changed in a way that cannot be followed.
+   */
   public TuningResult run(Chip chip, Twin twin, Model model, Dataset data) {
     TunedModel start = TunedModel.of(model, twin);
-    Evaluation ideal = model.evaluate(data.validation());
-    Sitting sitting = new Sitting(chip, readings, progress.part(0.5));
-    twin.confirm(sitting);
-    Samples checks = draw(data.validation(), checkReadings(sitting.left()));
-    Evaluation before = start.evaluate(sitting, checks);
-    int spare = sitting.left() - checks.size();
-    TunedModel tuned =
-        method == Method.TWIN
-            ? throughTwin(start, sitting, data, Math.min(spare, MAX_REFIT_READINGS))
-            : new Perturbation(this, sitting, start).descend(data.training(), spare);
-    Evaluation after = tuned.evaluate(sitting, checks);
-    Twin judge = tuned.twin();
-    TuningResult.Score first = TuningResult.Score.of(start, before, judge, data.validation());
-    TuningResult.Score last = TuningResult.Score.of(tuned, after, judge, data.validation());
-    boolean kept = !guarded || last.rmse() <= first.rmse();
-    List<String> faults = obstacles(tuned, Retraining.laserNeeded(model, data));
+    Samples validation = data.validation().first(MAX_VALIDATION);
+    Evaluation ideal = model.evaluate(validation);
+    CappedChip capped = new CappedChip(chip, readings, progress.part(0.3));
+    List<String> notes = new ArrayList<>();
+    Tracker tracker =
+        tracked ? Tracker.start(capped, twin, notes::add) : Tracker.blind(capped, twin);
+    if (method == Method.TWIN) {
+      tracker.keepReadings();
+    }
+    Samples checks = draw(validation, checkReadings(capped.left()));
+    Evaluation before = measure(start, tracker, checks);
+    // The rest is kept for the last check, and for readings that have to be taken again.
+    int kept = checks.size() + Math.min(capped.left() / 8, 16 + checks.size() / 16);
+    TunedModel tuned;
+    if (method == Method.TWIN) {
+      Retraining retraining = new Retraining(data, pace, seed);
+      tuned = retraining.adapt(TunedModel.of(model, tracker.twin()), progress.part(0.5));
+      int count = Math.min(MAX_REFIT_READINGS, Tracker.answersWithin(capped.left() - kept));
+      if (count > 0) {
+        measure(tuned, tracker, draw(data.training(), count));
+      }
+      tracker.refit();
+      tuned = retraining.polish(TunedModel.of(tuned.model(), tracker.twin()), progress.part(0.2));
+    } else {
+      tuned = new Perturbation(this, tracker, start).descend(data.training(), capped, kept);
+      progress.advance(0.7);
+    }
+    Evaluation after = measure(tuned, tracker, checks);
+    progress.advance(0.3 * capped.left() / readings);
+
+    Twin now = tracker.twin();
+    TuningResult.Score first = TuningResult.Score.of(start, before, now, validation);
+    TuningResult.Score last = TuningResult.Score.of(tuned, after, now, validation);
+    boolean better = !guarded || last.rmse() <= first.rmse();
+    TunedModel result =
+        TunedModel.of(better ? tuned.model() : model, now)
+            .measuredAt((better ? last : first).rmse());
+    List<String> faults = obstacles(result, data);
     if (tuned.model().parameters().equals(model.parameters())) {
       faults.add("There were too few readings for one step of this method.");
     }
-    progress.advance(0.5 + 0.5 * sitting.left() / readings);
-    return new TuningResult(
-        kept ? tuned : start, sitting.readings.size(), ideal, first, last, kept, faults);
+    return new TuningResult(result, capped.taken(), ideal, first, last, better, notes, faults);
   }
 
   private int checkReadings(int left) {
     return guarded ? Math.max(2, Math.min(MAX_CHECK_READINGS, left / 4)) : 2;
   }
 
-  private TunedModel throughTwin(TunedModel start, Sitting sitting, Dataset data, int spare) {
-    Retraining retraining = new Retraining(start.model(), data, pace, seed);
-    TunedModel adapted = retraining.adapt(start);
-    adapted.predict(sitting, draw(data.training(), spare));
-    Twin refitted = start.twin().refit(sitting.readings);
-    return retraining.polish(TunedModel.of(adapted.model(), refitted));
+  private static Evaluation measure(TunedModel tuned, Tracker tracker, Samples samples) {
+    return new ChipRun(tracker, note -> {}, false).evaluate(tuned, samples);
   }
 
   private Samples draw(Samples samples, int count) {
@@ -139,20 +214,20 @@ public record Tuning(
     return Samples.of(shuffled.subList(0, Math.min(count, shuffled.size())));
   }
 
-  private static List<String> obstacles(TunedModel tuned, double laserNeeded) {
+  private static List<String> obstacles(TunedModel tuned, Dataset data) {
     Twin twin = tuned.twin();
     List<String> obstacles = new ArrayList<>(twin.faults());
-    List<Integer> stuck = twin.shortHeaters();
-    if (!stuck.isEmpty()) {
+    if (!twin.shortHeaters().isEmpty()) {
       obstacles.add(
           Text.format(
-              "Heaters %s cannot make a full turn within %.2f V, and no other can stand in.",
-              stuck, twin.maxVolts()));
+              "No other heater can stand in for %s, so the model has fewer phases to work with.",
+              Diagnosis.heaters(twin.shortHeaters())));
     }
-    if (twin.hasAbsorber() && twin.laser() < 0.7 * laserNeeded) {
-      obstacles.add(
-          Text.format(
-              "The model was made for %.1f times this laser power.", laserNeeded / twin.laser()));
+    if (twin.hasAbsorber() && !tuned.model().network().feed().setsPhases()) {
+      double needed = Retraining.laserNeeded(tuned.model(), data) / twin.laser();
+      if (needed > 1.5) {
+        obstacles.add(Text.format("The model was made for %.1f times this laser power.", needed));
+      }
     }
     return obstacles;
   }

@@ -69,7 +69,12 @@ public final class ChipOptions extends VirtualChipOptions {
 
   /** As {@link #open()}, with a log in this folder. A killed run with these settings resumes. */
   public ReadingLog open(Path folder, String settings) {
-    Chip chip = open();
+    return open(ChipDesign.paper(), folder, settings);
+  }
+
+  /** The same, for a chip of this design unless --chip names another. */
+  public ReadingLog open(ChipDesign otherwise, Path folder, String settings) {
+    Chip chip = open(otherwise);
     try {
       ReadingLog log = ReadingLog.open(folder, chip, settings);
       for (Path outdated : log.outdated()) {

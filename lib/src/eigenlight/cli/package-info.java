@@ -2,6 +2,7 @@
 //SOURCES Cli.java
 //SOURCES ExperimentOptions.java
 //SOURCES MatrixOptions.java
+//SOURCES ModelOptions.java
 //SOURCES ProgressBar.java
 //SOURCES ProgressLine.java
 //SOURCES RunOptions.java

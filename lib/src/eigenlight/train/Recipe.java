@@ -51,6 +51,7 @@ public final class Recipe implements Cloneable {
   private int threads = Parallel.cores();
   private @Nullable Progress progress;
   private @Nullable Consumer<Model> onBest;
+  private Consumer<float[]> constraint = values -> {};
 
   private Recipe() {}
 
@@ -318,6 +319,18 @@ public final class Recipe implements Cloneable {
 
   boolean skips() {
     return skips;
+  }
+
+  /**
+   * Is called after every step with the parameters, in the order of {@link Part}, and may move them
+   * back within what a chip can do.
+   */
+  public Recipe constraint(Consumer<float[]> projection) {
+    return with(r -> r.constraint = projection);
+  }
+
+  Consumer<float[]> constraint() {
+    return constraint;
   }
 
   public Recipe seed(long value) {

@@ -83,6 +83,7 @@ final class Trainer {
               + " gain layers, and any mesh may need a lower rate");
     }
     adam.step(engine.values(), engine.gradient(), recipe.rateAt(time));
+    recipe.constraint().accept(engine.values());
   }
 
   private void shuffle() {

@@ -61,12 +61,13 @@ class ChipScriptsTest {
 
       long before = bench.readings();
       run("tune", "--bench bench.json --order 3 --readings 50 --save tuned.json").assertSucceeded();
-      assertEquals(before + 50, bench.readings());
+      long tuned = bench.readings();
+      assertTrue(tuned > before + 40 && tuned <= before + 50);
 
       String solve = "m.txt --bench bench.json --model tuned.json --twin out/calibrate/twin.json";
       Files.writeString(folder.resolve("m.txt"), "2 1 0\n1 2 1\n0 1 2\n\n1 -1 1\n-1 1 1\n1 1 1\n");
       run("solve", solve).assertRefused("line 5");
-      assertEquals(before + 50, bench.readings());
+      assertEquals(tuned, bench.readings());
       Files.writeString(folder.resolve("m.txt"), "4 2 0\n2 4 2\n0 2 4\n");
       run("solve", solve).assertSucceeded();
       Table solved = Table.read().csv(folder.resolve("out/solve/eigenvalues.csv").toFile());

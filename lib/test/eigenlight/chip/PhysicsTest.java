@@ -60,9 +60,8 @@ class PhysicsTest {
       @ForAll long seed, @ForAll @IntRange(max = HEATERS - 1) int dead) {
     Twin twin = randomTwin(new SplittableRandom(seed), dead);
     TunedModel tuned = TunedModel.of(MODEL, twin);
-    double[] engine =
-        MODEL.with(tuned.hardware).evaluate(eigenlight.data.Samples.of(MATRICES)).predicted();
-    assertArrayEquals(engine, tuned.evaluate(twin::predict, MATRICES).predicted(), 0.02);
+    double[] engine = MODEL.with(twin.hardware()).evaluate(MATRICES).predicted();
+    assertArrayEquals(engine, Forecast.evaluate(tuned, twin, MATRICES, 0).predicted(), 0.02);
     for (double[] volts : tuned.volts(MATRICES)) {
       assertEquals(0, volts[dead]);
       assertTrue(Arrays.stream(volts).allMatch(v -> v >= 0 && v <= 3.3));
@@ -72,7 +71,8 @@ class PhysicsTest {
   @Test
   void aFlawlessChipAgreesWithTheEngine() {
     Chip chip = VirtualChip.of(1).withFlaws(Flaws.none());
-    double[] onChip = TunedModel.of(MODEL, VirtualChip.drawing()).predict(chip, MATRICES);
+    double[] onChip =
+        TunedModel.of(MODEL, VirtualChip.drawing()).evaluateBlind(chip, MATRICES).predicted();
     assertArrayEquals(MODEL.evaluate(MATRICES).predicted(), onChip, 0.02);
   }
 

@@ -168,7 +168,7 @@ public final class Device {
   }
 
   /** Fills in one sample's fields at the sources. */
-  void setSources(List<Integer> lit, float[][] sources, int sample) {
+  public void setSources(List<Integer> lit, float[][] sources, int sample) {
     for (int source = 0; source < sources.length / 2; source++) {
       boolean open = design().hasModulators() || lit.contains(source);
       boolean leaks = design().isSwitched() && !open;

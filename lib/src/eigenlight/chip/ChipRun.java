@@ -1,0 +1,189 @@
+package eigenlight.chip;
+
+import eigenlight.data.Evaluation;
+import eigenlight.data.Samples;
+import eigenlight.io.InputException;
+import eigenlight.io.Text;
+import eigenlight.train.Solution;
+import eigenlight.train.Solver;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
+
+/**
+ * Tuned models at work on a chip. Every reading is held against the twin. Drift, the laser's level
+ * and the ports' coupling are followed and corrected. Any other change throws an {@link
+ * InputException} that names the likely cause; the answers that were given before it are sound.
+ */
+public final class ChipRun {
+  /** The answers after which the twin is asked again whether a model still suits the chip. */
+  private static final int REVIEW_EVERY = 1000;
+
+  /** The same after the laser's power has changed by this share, on a nonlinear chip. */
+  private static final double REVIEW_LASER = 0.05;
+
+  /** A model may grow this much worse than it was; in tolerances, and as a share of its RMSE. */
+  private static final double HARMLESS = 0.05;
+
+  private static final double HARMLESS_SHARE = 0.35;
+
+  /** One model's state in this run. */
+  private static final class Use {
+    TunedModel current;
+    int answers;
+    int recoveries;
+    double laser = 1;
+
+    Use(TunedModel tuned) {
+      current = tuned;
+    }
+  }
+
+  private final Tracker tracker;
+  private final Twin twin;
+  private final Consumer<String> notes;
+  private final boolean reviews;
+  private final Map<TunedModel, Use> uses = new IdentityHashMap<>();
+  private long answers;
+
+  ChipRun(Tracker tracker, Consumer<String> notes, boolean reviews) {
+    this.tracker = tracker;
+    twin = tracker.base();
+    this.notes = notes;
+    this.reviews = reviews;
+  }
+
+  /** Confirms the chip with fresh readings. {@code notes} hears of each change that is followed. */
+  public static ChipRun start(Chip chip, Twin twin, Consumer<String> notes) {
+    return new ChipRun(Tracker.start(chip, twin, notes), notes, true);
+  }
+
+  /**
+   * Solves jobs from {@link TunedModel#plan} in order, at about one reading each, and hands on each
+   * answer as soon as it is known to be sound.
+   *
+   * @param models the model that planned the jobs of each order, which holds this run's twin
+   */
+  public synchronized void solve(
+      List<Solver.Job> jobs, IntFunction<TunedModel> models, Consumer<Solution> solutions) {
+    for (Solver.Job job : jobs) {
+      TunedModel tuned = models.apply(job.model().order());
+      InputException.require(
+          tuned.twin().equals(twin) && tuned.model().regressor().equals(job.model().regressor()),
+          "each job needs the model that planned it, and that model must hold this run's twin");
+    }
+    run(
+        jobs.size(),
+        i -> models.apply(jobs.get(i).model().order()),
+        i -> jobs.get(i).placement().matrix().upper(),
+        (outputs, i) -> solutions.accept(jobs.get(i).answer(outputs)));
+  }
+
+  /** Scores a model on matrices within its domain. */
+  synchronized Evaluation evaluate(TunedModel tuned, Samples samples) {
+    samples.requireWithin(tuned.model().domain());
+    return samples
+        .in(tuned.model().form())
+        .evaluate(
+            rows -> predict(tuned, rows.size(), i -> Forecast.row(rows, i)),
+            tuned.model().domain().tolerance());
+  }
+
+  /** The outputs for one placed row after another. */
+  synchronized double[] predict(TunedModel tuned, int count, IntFunction<double[]> rows) {
+    int order = tuned.model().order();
+    double[] all = new double[count * order];
+    run(
+        count,
+        i -> tuned,
+        rows,
+        (outputs, i) -> System.arraycopy(outputs, 0, all, i * order, order));
+    return all;
+  }
+
+  @Override
+  public synchronized String toString() {
+    String change = tracker.describe();
+    return Text.format(
+        "%d readings for %d answers, each held against the twin. %s",
+        tracker.readings(),
+        answers,
+        change.isEmpty()
+            ? "The chip is as the twin describes it."
+            : "Followed and corrected: " + change + ".");
+  }
+
+  private void run(
+      int count,
+      IntFunction<TunedModel> models,
+      IntFunction<double[]> rows,
+      ObjIntConsumer<double[]> results) {
+    tracker.run(
+        count,
+        i -> {
+          TunedModel given = models.apply(i);
+          Driver driver = (reviews ? reviewed(given) : given).driver;
+          return new Tracker.Request(
+              driver.phases(rows.apply(i)),
+              watts -> {
+                answers++;
+                results.accept(driver.outputs(twin, watts), i);
+              });
+        });
+  }
+
+  /**
+   * A followed change can still harm a model: a nonlinear chip is another chip at another laser
+   * power, and drift can take a phase out of a weak heater's reach.
+   */
+  private TunedModel reviewed(TunedModel given) {
+    Use use = uses.computeIfAbsent(given, Use::new);
+    boolean laserMoved =
+        twin.hasAbsorber() && Math.abs(Math.log(tracker.laser() / use.laser)) > REVIEW_LASER;
+    if (++use.answers % REVIEW_EVERY == 0 || use.recoveries != tracker.recoveries() || laserMoved) {
+      use.recoveries = tracker.recoveries();
+      use.laser = tracker.laser();
+      use.current = suited(given, use.current);
+    }
+    return use.current;
+  }
+
+  private TunedModel suited(TunedModel given, TunedModel current) {
+    if (tracker.slack() <= 1.1 && tracker.describe().isEmpty() && current.equals(given)) {
+      return given;
+    }
+    Twin now = tracker.twin();
+    double before = given.forecast();
+    double harmless =
+        Math.max(HARMLESS * given.model().domain().tolerance(), HARMLESS_SHARE * before);
+    double limit = Math.hypot(before, harmless);
+    double expected = Forecast.rmse(current, now, given.typicalMatrices(), tracker.slack());
+    if (expected <= limit) {
+      return current;
+    }
+    if (Tuning.hasStandardData(given.model())) {
+      notes.accept("The model is being retrained for the chip as it is now.");
+      TunedModel retrained = TunedModel.of(given.model(), now).retrained(1);
+      expected = Forecast.rmse(retrained, now, given.typicalMatrices(), tracker.slack());
+      if (expected <= limit) {
+        return retrained;
+      }
+    }
+    List<String> causes = new ArrayList<>();
+    if (!tracker.describe().isEmpty()) {
+      causes.add(tracker.describe());
+    }
+    if (tracker.slack() > 1.1) {
+      causes.add("the readings scatter " + Text.rounded(tracker.slack(), 2) + " times as much");
+    }
+    throw new InputException(
+        Text.format(
+            "the chip no longer suits the model: %s, which would take its RMSE from %s to %s. Undo"
+                + " the change, or tune again",
+            String.join(", and ", causes), Text.rounded(before, 2), Text.rounded(expected, 2)));
+  }
+}
