@@ -1,6 +1,5 @@
 package eigenlight.chip;
 
-import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 
 /**
@@ -25,7 +24,7 @@ public enum Control {
 
   /** The phase that the design expects of a setting, in units of π. */
   double drive(ChipDesign design, double setting) {
-    double step = this == VOLTS ? dacStep(design) : 0;
+    double step = this == VOLTS ? design.dacVolts() : 0;
     double share = (step > 0 ? Math.rint(setting / step) * step : setting) / forPi(design);
     return this == PHASE ? share : share * share;
   }
@@ -40,20 +39,12 @@ public enum Control {
    * design's DAC, or else four decimals, so that logs are short and exact.
    */
   double settable(ChipDesign design, double setting, double limit) {
-    double step = this == VOLTS ? dacStep(design) : 0;
+    double step = this == VOLTS ? design.dacVolts() : 0;
     if (step == 0) {
       return Math.floor(Math.min(setting, limit) * 1e4) / 1e4;
     }
     return Math.min(
         limit, step * Math.min(Math.rint(setting / step), Math.floor(limit / step + 1e-9)));
-  }
-
-  /** In volts, or 0 if the design names no DAC. */
-  static double dacStep(ChipDesign design) {
-    Budget budget = design.budget();
-    return budget.has(Budget.Key.DAC_BITS)
-        ? design.maxVolts() / (Math.pow(2, budget.get(Budget.Key.DAC_BITS)) - 1)
-        : 0;
   }
 
   /** The setting that the design expects to give a phase of π. */

@@ -42,7 +42,7 @@ final class SimulatedHeaters {
 
   /** Each heater's power, in units of the mean Pπ. */
   double[] heats(double[] volts) {
-    double step = Control.dacStep(design) > 0 ? Control.dacStep(design) : VOLT_STEP;
+    double step = design.dacVolts() > 0 ? design.dacVolts() : VOLT_STEP;
     double[] heats = new double[offsets.length];
     for (int heater = 0; heater < heats.length; heater++) {
       double drive = Math.rint(volts[heater] / step) * step / design.piVolts();

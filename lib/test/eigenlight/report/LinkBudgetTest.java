@@ -5,11 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.chip.Flaws;
+import eigenlight.chip.VirtualChip;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Examples;
 import eigenlight.io.InputException;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
@@ -47,19 +49,21 @@ class LinkBudgetTest {
     ChipDesign chip =
         ChipDesign.of(mesh)
             .lit(0, 1)
-            .with(Key.LASER_MILLIWATTS, 10)
-            .with(Key.FACET_LOSS_DB, 3)
-            .with(Key.COUPLER_LOSS_DB, 0.2)
-            .with(Key.MULTIPORT_LOSS_DB, 0.7)
-            .with(Key.SHIFTER_LOSS_DB, 0.05);
+            .with(Budget.Key.LASER_MILLIWATTS, 10)
+            .with(Budget.Key.FACET_LOSS_DB, 3)
+            .with(Budget.Key.COUPLER_LOSS_DB, 0.2)
+            .with(Budget.Key.MULTIPORT_LOSS_DB, 0.7)
+            .with(Budget.Key.SHIFTER_LOSS_DB, 0.05);
     LinkBudget budget = budget(chip);
     double decibels = 6 + 0.2 * couplers + 0.7 * multiports + 0.05 * shifters;
     assertEquals(decibels, budget.lossDb(), 1e-3);
+    double milliwatts = budget.detectors().doubleColumn("power mW").sum();
+    assertEquals(10 * Math.pow(10, -decibels / 10), milliwatts, 1e-4);
   }
 
   @Test
   void aMergingLayerAndAModulatorEachPassTwoJunctions() {
-    ChipDesign chip = ChipDesign.of("3 n").with(Key.JUNCTION_LOSS_DB, 0.3);
+    ChipDesign chip = ChipDesign.of("3 n").with(Budget.Key.JUNCTION_LOSS_DB, 0.3);
     Model model = BARELY.train(Network.of(2, chip), DATA);
     Model open = model.with(Parameters.neutral(model.network()));
     // With all phases zero, two of the three inputs' power leaves through the ports.
@@ -70,6 +74,8 @@ class LinkBudgetTest {
   void aChipWithNoBudgetHasItsLossAndHeaterPowerAndNoInventedLaser() {
     LinkBudget budget = budget(ChipDesign.clements(4));
     assertEquals(0, budget.lossDb());
+    assertEquals(12 * 10.2, budget.heaterMilliwatts(), 1e-9);
+    assertTrue(Double.isNaN(budget.detectorMilliwatts(0) + budget.signalToNoiseDb(0)));
     assertFalse(budget.toString().contains("NaN"), budget::toString);
   }
 
@@ -79,11 +85,11 @@ class LinkBudgetTest {
     ChipDesign chip =
         ChipDesign.of("2 c")
             .lit(0)
-            .with(Key.LASER_MILLIWATTS, 2)
-            .with(Key.FACET_LOSS_DB, 5)
-            .with(Key.RESPONSIVITY, 0.8)
-            .with(Key.BANDWIDTH_HERTZ, 1e10)
-            .with(Key.NOISE_CURRENT, picoamps);
+            .with(Budget.Key.LASER_MILLIWATTS, 2)
+            .with(Budget.Key.FACET_LOSS_DB, 5)
+            .with(Budget.Key.RESPONSIVITY, 0.8)
+            .with(Budget.Key.BANDWIDTH_HERTZ, 1e10)
+            .with(Budget.Key.NOISE_CURRENT, picoamps);
     // Each port gets half of 2 mW, less 10 dB.
     double amps = 0.8 * 1e-4;
     double relative =
@@ -91,11 +97,16 @@ class LinkBudgetTest {
     assertEquals(-20 * Math.log10(relative), budget(chip).signalToNoiseDb(1), 1e-3);
 
     Regressor regressor = neutral(Network.of(1, 1, chip).with(Detector.RATIO));
+    VirtualChip simulated = VirtualChip.of(chip, 1).withFlaws(Flaws.none());
     SummaryStatistics answers = new SummaryStatistics();
+    SummaryStatistics watts = new SummaryStatistics();
     for (int row = 0; row < 4000; row++) {
       answers.addValue(regressor.predict(row)[0]);
+      watts.addValue(simulated.read(new double[2])[0]);
     }
+    assertEquals(1e-4, watts.getMean(), 1e-7);
     assertEquals(1, answers.getStandardDeviation() / answers.getMean() / relative, 0.04);
+    assertEquals(1, watts.getStandardDeviation() / watts.getMean() / relative, 0.04);
   }
 
   // The phase goes as V², so a step ΔV at V moves it by 2π·V·ΔV / Vπ². Over phases from 0 to 2π the
@@ -103,7 +114,8 @@ class LinkBudgetTest {
   @ParameterizedTest
   @CsvSource({"6", "8", "12"})
   void phaseErrorsAreThoseOfEvenStepsInVoltage(int bits) {
-    ChipDesign chip = ChipDesign.of("2 c").lit(0).withHeaters(2, 400, 3).with(Key.DAC_BITS, bits);
+    ChipDesign chip =
+        ChipDesign.of("2 c").lit(0).withHeaters(2, 400, 3).with(Budget.Key.DAC_BITS, bits);
     Regressor regressor = heaterZeroFed(chip);
     double[] rows = new Random(1).doubles(20_000, -40, 40).toArray();
     Light light = regressor.light(rows);
@@ -128,7 +140,8 @@ class LinkBudgetTest {
     "-0.1, 0"
   })
   void aHeaterTakesOnlyItsDacsVoltagesAndNoneAboveTheRating(double asked, double given) {
-    ChipDesign chip = ChipDesign.of("2 c").lit(0).withHeaters(2, 400, 2.4).with(Key.DAC_BITS, 2);
+    ChipDesign chip =
+        ChipDesign.of("2 c").lit(0).withHeaters(2, 400, 2.4).with(Budget.Key.DAC_BITS, 2);
     Regressor fed = heaterZeroFed(chip);
     Parameters held = Parameters.neutral(fed.network()).with(Part.PHASES, asked * Math.PI);
     Network fields = Network.of(1, 1, chip.modulated()).with(Feed.LINEAR);
@@ -143,19 +156,35 @@ class LinkBudgetTest {
   }
 
   @Test
+  void theSimulatedChipHasTheLossesAndTheDac() {
+    ChipDesign chip =
+        ChipDesign.of("2 m")
+            .lit(0)
+            .withHeaters(2, 400, 2.4)
+            .with(Budget.Key.DAC_BITS, 2)
+            .with(Budget.Key.LASER_MILLIWATTS, 100)
+            .with(Budget.Key.FACET_LOSS_DB, 3)
+            .with(Budget.Key.COUPLER_LOSS_DB, 2);
+    double[] watts = VirtualChip.of(chip, 1).withFlaws(Flaws.none()).read(new double[] {0, 1.4});
+    // 1.4 V becomes 1.6 V, and 10 dB are lost.
+    assertEquals(0.01 * Math.pow(Math.sin(0.64 * Math.PI / 2), 2), watts[0], 1e-6);
+    assertEquals(0.01 * Math.pow(Math.cos(0.64 * Math.PI / 2), 2), watts[1], 1e-6);
+  }
+
+  @Test
   void theAbsorberIsHalfBleachedAtItsSaturationPower() {
     ChipDesign chip =
         ChipDesign.of("2 a c")
             .lit(0)
-            .with(Key.LASER_MILLIWATTS, 20)
-            .with(Key.FACET_LOSS_DB, 10)
-            .with(Key.SATURATION_MILLIWATTS, 2);
+            .with(Budget.Key.LASER_MILLIWATTS, 20)
+            .with(Budget.Key.FACET_LOSS_DB, 10)
+            .with(Budget.Key.SATURATION_MILLIWATTS, 2);
     assertEquals(20 - 10 * Math.log10(1 - 0.852 - 0.088 / 2), budget(chip).lossDb(), 1e-3);
   }
 
   @Test
   void timeAndEnergyAddUpFromTheirParts() {
-    LinkBudget budget = budget(ChipDesign.clements(4).with(Key.LASER_MILLIWATTS, 10));
+    LinkBudget budget = budget(ChipDesign.clements(4).with(Budget.Key.LASER_MILLIWATTS, 10));
     int multiplications = 12 * 3 + 4 * 2;
     double flight = 8 * 300e-6 * 4.2 / 299_792_458;
     double seconds = 70e-6 + 0.5e-6 + multiplications * 1e-9 + flight;
@@ -168,9 +197,10 @@ class LinkBudgetTest {
 
   @Test
   void aFeedOfFieldsCannotTrainPastTheLaserOrClaimItsPower() {
-    ChipDesign lit = ChipDesign.paper().with(Key.LASER_MILLIWATTS, 10);
+    ChipDesign lit = ChipDesign.paper().with(Budget.Key.LASER_MILLIWATTS, 10);
     Recipe paper = Recipe.paper().epochs(1);
-    for (ChipDesign chip : new ChipDesign[] {lit, ChipDesign.paper().with(Key.DAC_BITS, 8)}) {
+    for (ChipDesign chip :
+        new ChipDesign[] {lit, ChipDesign.paper().with(Budget.Key.DAC_BITS, 8)}) {
       Network network = Network.of(2, chip);
       assertTrue(
           assertThrows(InputException.class, () -> paper.train(network, DATA))
@@ -180,12 +210,13 @@ class LinkBudgetTest {
     Model model = paper.train(Network.of(2, ChipDesign.paper()), DATA);
     Model moved = model.with(Parameters.of(model.network().with(lit), model.parameters().flat()));
     LinkBudget budget = LinkBudget.of(moved, DATA.test());
+    assertTrue(Double.isNaN(budget.detectorMilliwatts(0)) && budget.lossDb() > 8, budget::toString);
   }
 
   @Test
   void trainingUnderDimLightBeatsTrainingThatIgnoresIt() {
     Dataset data = Datasets.signed(2, 2000);
-    ChipDesign dim = ChipDesign.clements(4).with(Key.LASER_MILLIWATTS, 2e-4);
+    ChipDesign dim = ChipDesign.clements(4).with(Budget.Key.LASER_MILLIWATTS, 2e-4);
     Recipe recipe = Recipe.best().restarts(1).steps(3000);
     Model blind = recipe.train(Network.of(2, ChipDesign.clements(4)), data);
     blind = blind.with(Parameters.of(blind.network().with(dim), blind.parameters().flat()));
