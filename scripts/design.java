@@ -16,11 +16,13 @@ import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.Budget;
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Layer;
+import eigenlight.optics.Light;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
+import eigenlight.optics.Parameters;
+import eigenlight.optics.Part;
 import eigenlight.report.Figure;
 import eigenlight.report.LinkBudget;
 import eigenlight.report.Netlist;
@@ -45,6 +47,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +70,7 @@ final class design implements Runnable {
   private static final double WELL_WITHIN = 0.75;
   // A part of the budget counts as a limit if its removal leaves at most this share of the error.
   private static final double RELIEF = 0.85;
+  private static final String WHOLE_BUDGET = "loss, detector noise or DAC steps";
 
   enum Family {
     MERGING("merging"),
@@ -197,8 +201,13 @@ final class design implements Runnable {
             2,
             plot("Size", "heaters", Trained::heaters, designs, target),
             plot("Energy", "energy of a solve (µJ)", Trained::microjoules, designs, target)));
+    List<Trained> best = front(designs, Trained::heaters);
     System.out.println(
-        table(front(designs, Trained::heaters))
+        table(
+                designs.stream()
+                    .filter(each -> best.contains(each) || each.equals(chosen))
+                    .sorted(by(Trained::heaters))
+                    .toList())
             .selectColumns(
                 "mesh", "family", "heaters", "training", "validation error", "loss dB", "energy uJ")
             .setName("The best trade-offs among " + designs.size() + " trainings")
@@ -227,6 +236,9 @@ final class design implements Runnable {
         Text.format(
             "The smallest design found within %s is %s: %s on validation and %s on test matrices.",
             percent(target), chosen.chip(), percent(chosen.error()), percent(tested.error())));
+    if (tested.error() > target) {
+      System.out.println("It misses the target on the test matrices: ask for a lower --target.");
+    }
     System.out.println(output + ", with its chip.json, model.json and netlist.json");
   }
 
@@ -239,7 +251,10 @@ final class design implements Runnable {
     final Path folder;
     final int mostHeaters = maxHeaters != null ? maxHeaters : options.quick ? 150 : 600;
     final int fullSteps = steps != null ? steps : options.quick ? 25_000 : 100_000;
-    final Recipe recipe = options.applyTo(Recipe.best()).phaseNoise(phaseNoise).steps(fullSteps);
+    final int shortSteps = Math.max(1, fullSteps / FULL_OVER_SHORT);
+    // The search gives each thread a training of its own.
+    final Recipe recipe =
+        options.applyTo(Recipe.best()).phaseNoise(phaseNoise).steps(fullSteps).threads(1);
     final Dataset data = data();
     final String dataName = data + " " + data.training().hashCode();
     final AtomicInteger resumed = new AtomicInteger();
@@ -257,7 +272,7 @@ final class design implements Runnable {
           !ladders.isEmpty(),
           Text.format("no mesh of at most %d heaters has %d ports", mostHeaters, data.order()));
       System.out.println(data + ", with " + data.domain());
-      if (!foundry.budget().has(Key.LASER_MILLIWATTS)) {
+      if (!foundry.budget().has(Budget.Key.LASER_MILLIWATTS)) {
         System.out.println("With no 'laserMilliwatts' in --chip, loss costs no accuracy.");
       }
       List<Trained> designs = new ArrayList<>();
@@ -273,6 +288,11 @@ final class design implements Runnable {
             List.copyOf(designs.stream().collect(partitioningBy(Trained::isNonlinear)).values());
         Parallel.map(2, options.threads(), i -> descend(kinds.get(i), bar.part(0.15)))
             .forEach(designs::addAll);
+        // A nonlinear layer is only chosen if the same mesh cannot do without it.
+        smallestMeeting(designs)
+            .filter(Trained::isNonlinear)
+            .map(best -> moved(best, best.chip().with(best.chip().mesh().linear()), fullSteps))
+            .ifPresent(designs::add);
       }
       if (resumed.get() > 0) {
         System.out.println("Resumed: " + resumed + " trainings were already in " + folder);
@@ -295,34 +315,37 @@ final class design implements Runnable {
                   .thenComparing(Trained::error));
     }
 
-    /** Trains the design again with each part of its budget made ideal, and says which matters. */
+    /**
+     * Trains the design further with each part of its budget made ideal, and says which matters.
+     */
     String limit(Trained best, Summary summary) {
       Budget budget = foundry.budget();
       Map<String, Budget> reliefs = new LinkedHashMap<>();
-      reliefs.put("budget", Budget.IDEAL);
+      reliefs.put(WHOLE_BUDGET, Budget.IDEAL);
       reliefs.put(
-          "detector noise", budget.without(Key.LASER_MILLIWATTS, Key.SATURATION_MILLIWATTS));
-      reliefs.put("DAC steps", budget.without(Key.DAC_BITS));
+          "detector noise",
+          budget.without(Budget.Key.LASER_MILLIWATTS, Budget.Key.SATURATION_MILLIWATTS));
+      reliefs.put("DAC steps", budget.without(Budget.Key.DAC_BITS));
       reliefs.put(
           "loss",
           budget.without(
-              Key.FACET_LOSS_DB,
-              Key.COUPLER_LOSS_DB,
-              Key.JUNCTION_LOSS_DB,
-              Key.MULTIPORT_LOSS_DB,
-              Key.SHIFTER_LOSS_DB));
+              Budget.Key.FACET_LOSS_DB,
+              Budget.Key.COUPLER_LOSS_DB,
+              Budget.Key.JUNCTION_LOSS_DB,
+              Budget.Key.MULTIPORT_LOSS_DB,
+              Budget.Key.SHIFTER_LOSS_DB));
       reliefs.values().removeIf(budget::equals);
-      double asItIs = train(best.family(), best.chip(), false).error();
+      double asItIs = moved(best, best.chip(), shortSteps).error();
       Map<String, Double> errors = new LinkedHashMap<>();
-      StringBuilder trials = new StringBuilder("A short training gives " + percent(asItIs));
+      StringBuilder trials = new StringBuilder("Trained further, it gives " + percent(asItIs));
       reliefs.forEach(
           (name, relief) -> {
-            double error = train(best.family(), best.chip().with(relief), false).error();
+            double error = moved(best, best.chip().with(relief), shortSteps).error();
             errors.put(name, error);
             summary.add(data.order(), "best, no " + name, "validation-error", error);
-            trials.append(Text.format(", %s with no %s", percent(error), name));
+            trials.append(Text.format("; %s with no %s", percent(error), name));
           });
-      if (errors.getOrDefault("budget", asItIs) > RELIEF * asItIs) {
+      if (errors.getOrDefault(WHOLE_BUDGET, asItIs) > RELIEF * asItIs) {
         return "The limit is the mesh's size and training, and not the budget: raise --max-heaters"
             + " or --steps, or lower --phase-noise. "
             + trials;
@@ -347,7 +370,7 @@ final class design implements Runnable {
       for (boolean nonlinear : List.of(false, true)) {
         for (Family family : Family.values()) {
           List<ChipDesign> chips = new ArrayList<>();
-          for (int size = 3; ; size += size < 10 ? 1 : size < 16 ? 2 : 4) {
+          for (int size = 3; ; size += size < 10 ? 1 : size < 20 ? 2 : 4) {
             ChipDesign chip = family.chip(foundry, size, nonlinear);
             if (chip.heaters() > mostHeaters) {
               break;
@@ -393,17 +416,41 @@ final class design implements Runnable {
       return finished;
     }
 
+    // Random starts differ by a fifth, which would hide what a change to the chip does. So the
+    // design's own model goes on training, with its readout scaled to the other chip's light.
+    private Trained moved(Trained design, ChipDesign chip, int batches) {
+      Model model = design.model();
+      Parameters same = Parameters.of(model.network().with(chip), model.parameters().flat());
+      double brighter = detected(model.with(same)) / detected(model);
+      double logRatio = same.get(Part.LOG_OUTPUT_RATIO)[0] - Math.log(brighter);
+      Model start = model.with(same.with(Part.LOG_OUTPUT_RATIO, logRatio));
+      Recipe gentle = recipe.restarts(1).rate(0.003).steps(batches);
+      String method = gentle + " from " + model.parameters().hashCode();
+      return kept(design.family(), true, chip, method, () -> gentle.run(start, data).model());
+    }
+
+    private double detected(Model model) {
+      Light light = model.light(data.validation().first(200));
+      return light.power(light.outputDepth());
+    }
+
     private Trained train(String family, ChipDesign chip, boolean full) {
-      Recipe brief = recipe.steps(Math.max(1, fullSteps / FULL_OVER_SHORT)).restarts(1);
-      Recipe used = (full ? recipe : brief).threads(1).progress(Progress.NONE);
-      String key = Hashing.sha256().hashString(chip.toJson() + " " + used + dataName, UTF_8) + "";
+      Recipe used = full ? recipe : recipe.steps(shortSteps).restarts(1);
+      Network network = Network.of(data.order(), chip);
+      return kept(family, full, chip, used.toString(), () -> used.train(network, data));
+    }
+
+    private Trained kept(
+        String family, boolean full, ChipDesign chip, String method, Supplier<Model> training) {
+      String key =
+          Hashing.sha256().hashString(chip.toJson() + " " + method + dataName, UTF_8).toString();
       Path file = folder.resolve(chip.heaters() + "-heaters-" + key.substring(0, 12) + ".json");
       Model model;
       if (Files.exists(file)) {
         model = Model.load(file);
         resumed.incrementAndGet();
       } else {
-        model = used.train(Network.of(data.order(), chip), data);
+        model = training.get();
         model.save(file);
       }
       return new Trained(family, full, model, LinkBudget.of(model, data.validation()));

@@ -11,7 +11,6 @@ import eigenlight.data.MatrixKind;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.optics.Budget;
-import eigenlight.optics.Budget.Key;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
@@ -112,14 +111,14 @@ final class ReaderCases {
   // The reader adds no noise, so the detectors here have next to none.
   private ChipDesign budgeted(Network network) {
     ChipDesign chip = network.chip();
-    if (chip.budget().has(Key.LASER_MILLIWATTS)) {
-      chip = chip.with(Key.LASER_MILLIWATTS, 1e5).with(Key.BANDWIDTH_HERTZ, 1);
+    if (chip.budget().has(Budget.Key.LASER_MILLIWATTS)) {
+      chip = chip.with(Budget.Key.LASER_MILLIWATTS, 1e5).with(Budget.Key.BANDWIDTH_HERTZ, 1);
     }
     if (random.nextInt(3) == 0) {
-      chip = chip.with(Key.JUNCTION_LOSS_DB, 0.4).with(Key.MULTIPORT_LOSS_DB, 0.7);
+      chip = chip.with(Budget.Key.JUNCTION_LOSS_DB, 0.4).with(Budget.Key.MULTIPORT_LOSS_DB, 0.7);
     }
     if (random.nextInt(3) == 0) {
-      chip = chip.with(Key.DAC_BITS, 3 + random.nextInt(6));
+      chip = chip.with(Budget.Key.DAC_BITS, 3 + random.nextInt(6));
       chip = chip.withHeaters(2, 400, random.nextDouble(2.2, 4));
     }
     return chip;

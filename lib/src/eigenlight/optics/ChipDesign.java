@@ -325,10 +325,11 @@ public final class ChipDesign {
   @Override
   public String toString() {
     boolean nonlinear = mesh.count(Layer.Kind.NONLINEAR) > 0;
+    String lit = fixed.size() == inputs() ? "every input" : fixed.toString();
     return Text.format(
         "%s with %s%s, %d heaters and %d ports",
         mesh,
-        hasModulators() ? "modulated inputs" : isSwitched() ? "switched inputs" : fixed + " lit",
+        hasModulators() ? "modulated inputs" : isSwitched() ? "switched inputs" : lit + " lit",
         nonlinear ? ", " + nonlinearity.name() : "",
         heaters,
         ports);

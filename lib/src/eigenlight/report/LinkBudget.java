@@ -3,7 +3,7 @@ package eigenlight.report;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
 import eigenlight.optics.DetectorNoise;
@@ -96,7 +96,7 @@ public final class LinkBudget {
   /** The light's time of flight from the inputs to the ports. */
   public double flightSeconds() {
     long sections = chip.sections().stream().filter(section -> section.kind().mixes()).count();
-    return sections * figure(Key.SECTION_MICROMETRES) / MICROMETRES_PER_SECOND;
+    return sections * figure(Budget.Key.SECTION_MICROMETRES) / MICROMETRES_PER_SECOND;
   }
 
   /** One solve: the two affine maps, the heaters' settling, the flight and one reading. */
@@ -112,10 +112,10 @@ public final class LinkBudget {
   /** The part of {@link #joules} for the drivers, the receivers and the arithmetic. */
   public double electronicsJoules() {
     double milliwatts =
-        chip.heaters() * figure(Key.DRIVER_MILLIWATTS)
-            + detected.length * figure(Key.RECEIVER_MILLIWATTS);
+        chip.heaters() * figure(Budget.Key.DRIVER_MILLIWATTS)
+            + detected.length * figure(Budget.Key.RECEIVER_MILLIWATTS);
     return 1e-3 * milliwatts * seconds()
-        + 1e-12 * network.multiplications() * figure(Key.MULTIPLY_PICOJOULES);
+        + 1e-12 * network.multiplications() * figure(Budget.Key.MULTIPLY_PICOJOULES);
   }
 
   /** The bits in an answer: log₂(1 / error) for each eigenvalue. */
@@ -189,7 +189,7 @@ public final class LinkBudget {
   }
 
   private String besideThePaper() {
-    double joulesInFlight = 1e-3 * figure(Key.LASER_MILLIWATTS) * flightSeconds();
+    double joulesInFlight = 1e-3 * figure(Budget.Key.LASER_MILLIWATTS) * flightSeconds();
     return Text.format(
         "%s and \"hundreds of fJ/bit\", for the light alone; here the light alone takes %s%s",
         si(Summary.published(0, "time-of-flight", "seconds"), "s"),
@@ -209,7 +209,7 @@ public final class LinkBudget {
       caveats.add(
           "the absorber saturates at "
               + si(1e-3 * milliwatts, "W")
-              + (chip.budget().has(Key.SATURATION_MILLIWATTS)
+              + (chip.budget().has(Budget.Key.SATURATION_MILLIWATTS)
                   ? ""
                   : ", which follows the laser's power unless you give 'saturationMilliwatts'"));
     }
@@ -227,24 +227,24 @@ public final class LinkBudget {
 
   // A feed of fields scales its inputs freely, so no laser's power is behind them.
   private boolean knowsLaser() {
-    return network.feed().setsPhases() && chip.budget().has(Key.LASER_MILLIWATTS);
+    return network.feed().setsPhases() && chip.budget().has(Budget.Key.LASER_MILLIWATTS);
   }
 
   private double lossDb(double intensity) {
-    return 2 * figure(Key.FACET_LOSS_DB) + 10 * Math.log10(entering / intensity);
+    return 2 * figure(Budget.Key.FACET_LOSS_DB) + 10 * Math.log10(entering / intensity);
   }
 
   private double settlingSeconds() {
-    return 1e-6 * SETTLING * figure(Key.HEATER_MICROSECONDS);
+    return 1e-6 * SETTLING * figure(Budget.Key.HEATER_MICROSECONDS);
   }
 
   // Averaging for a time T has the noise bandwidth 1 / 2T.
   private double readingSeconds() {
-    return 0.5 / figure(Key.BANDWIDTH_HERTZ);
+    return 0.5 / figure(Budget.Key.BANDWIDTH_HERTZ);
   }
 
   private double arithmeticSeconds() {
-    return 1e-9 * network.multiplications() * figure(Key.MULTIPLY_NANOSECONDS);
+    return 1e-9 * network.multiplications() * figure(Budget.Key.MULTIPLY_NANOSECONDS);
   }
 
   private double heaterJoules() {
@@ -252,10 +252,13 @@ public final class LinkBudget {
   }
 
   private double laserJoules() {
-    return 1e-3 * figure(Key.LASER_MILLIWATTS) / figure(Key.LASER_EFFICIENCY) * seconds();
+    return 1e-3
+        * figure(Budget.Key.LASER_MILLIWATTS)
+        / figure(Budget.Key.LASER_EFFICIENCY)
+        * seconds();
   }
 
-  private double figure(Key key) {
+  private double figure(Budget.Key key) {
     return chip.budget().get(key);
   }
 

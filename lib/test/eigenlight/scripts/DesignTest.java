@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.Scripts;
 import eigenlight.data.Datasets;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.train.Model;
 import java.io.IOException;
@@ -29,7 +29,7 @@ class DesignTest {
     Model model = Model.load(out.resolve("model.json"));
     ChipDesign chip = ChipDesign.load(out.resolve("chip.json"));
     assertEquals(chip, model.network().chip());
-    assertEquals(8, chip.budget().get(Key.DAC_BITS));
+    assertEquals(8, chip.budget().get(Budget.Key.DAC_BITS));
     assertTrue(model.evaluate(Datasets.extended(2).test()).relativeError() <= 0.04);
     Table designs = Table.read().csv(out.resolve("designs.csv").toFile());
     Table smaller = designs.where(designs.intColumn("heaters").isLessThan(chip.heaters()));
