@@ -21,6 +21,8 @@ public final class Netlist {
   private static final JsonFormat FORMAT = new JsonFormat("eigenlight-netlist", 1);
 
   /**
+   * One part of the layout.
+   *
    * @param kind input, dark-input, splitter, combiner, coupler, multiport, shifter, nonlinear, gain
    *     or detector
    * @param layer the mesh's layer, or −1 before the first
