@@ -163,8 +163,8 @@ final class controls implements Runnable {
         new Dataset(data.domain(), Samples.of(training), Samples.of(validation), Samples.of(test));
     Recipe paper = options.applyTo(Recipe.paper()).progress(Progress.NONE);
     Network chip = Networks.paperChip(order);
-    for (Dataset split : List.of(data, apart)) {
-      String name = split == data ? "paper-split" : "no-permutations";
+    for (String name : List.of("paper-split", "no-permutations")) {
+      Dataset split = name.equals("paper-split") ? data : apart;
       report(name, "paper recipe", train(options.quick ? paper.epochs(500) : paper, chip, split));
       report(name, "best recipe", train(best.threads(options.threads()), chip, split));
     }

@@ -80,7 +80,7 @@ final class families implements Runnable {
         () -> SymmetricMatrix.of(n, (i, j) -> j - i > 1 ? 0 : r.nextGaussian()));
     draws.put(
         "unseen: heavy tails",
-        () -> SymmetricMatrix.of(n, (i, j) -> r.nextGaussian() / r.nextGaussian()));
+        () -> SymmetricMatrix.of(n, (i, j) -> Math.tan(Math.PI * r.nextDouble())));
     draws.put(
         "unseen: Toeplitz",
         () -> {
