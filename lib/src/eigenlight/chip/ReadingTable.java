@@ -57,7 +57,7 @@ public final class ReadingTable {
   /**
    * A table of readings. If it has several kinds of setting, volts come first and then currents.
    */
-  static Survey survey(NumberRows rows, String chipName, ChipDesign design) {
+  static Survey survey(NumberRows rows, String chipName, ChipDesign design, boolean inOrder) {
     List<Reading> readings = new ArrayList<>();
     int most = Calibration.mostReadings(design);
     Control control =
@@ -70,7 +70,7 @@ public final class ReadingTable {
                   }
                   readings.add(reading);
                 });
-    return new Survey(chipName, design, control, readings);
+    return new Survey(chipName, design, control, readings, inOrder);
   }
 
   /** Hands over each row of a table of settings for this twin, as a reading with no powers. */

@@ -10,8 +10,14 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Readings of one chip, in the order taken. */
-public record Survey(String chipName, ChipDesign design, Control control, List<Reading> readings) {
+/**
+ * Readings of one chip.
+ *
+ * @param inOrder whether they stand in the order taken, so that a fit can follow drift. A user's
+ *     table may have been sorted, so its twin describes the chip on average.
+ */
+public record Survey(
+    String chipName, ChipDesign design, Control control, List<Reading> readings, boolean inOrder) {
   /** A heater must range over this much phase, in units of π, for a fit to know it. */
   static final double LEAST_RANGE = 0.5;
 
@@ -33,6 +39,11 @@ public record Survey(String chipName, ChipDesign design, Control control, List<R
     }
   }
 
+  /** Readings in the order taken. */
+  public Survey(String chipName, ChipDesign design, Control control, List<Reading> readings) {
+    this(chipName, design, control, readings, true);
+  }
+
   /** The lowest and highest setting of any heater. */
   DoubleSummaryStatistics range() {
     return readings.stream().flatMapToDouble(r -> Arrays.stream(r.settings())).summaryStatistics();
@@ -51,7 +62,8 @@ public record Survey(String chipName, ChipDesign design, Control control, List<R
   List<Observation> observations(int earlier) {
     List<Observation> all = new ArrayList<>();
     for (Reading reading : readings) {
-      double age = (all.size() + 1 - readings.size()) / 1000.0;
+      boolean timed = inOrder || (earlier > 0 && all.size() >= earlier);
+      double age = timed ? (all.size() + 1 - readings.size()) / 1000.0 : 0;
       all.add(
           new Observation(
               drives(reading.settings()),

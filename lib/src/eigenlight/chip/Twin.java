@@ -374,7 +374,7 @@ public final class Twin {
   public Twin refit(List<Reading> later) {
     List<Reading> all = new ArrayList<>(survey.readings());
     all.addAll(later);
-    Survey longer = new Survey(chipName(), survey.design(), control(), all);
+    Survey longer = new Survey(chipName(), survey.design(), control(), all, survey.inOrder());
     Observations both = new Observations(design(), longer.observations(readings()), meanWatts);
     Device fitted = Refinement.fit(device, both, EnumSet.allOf(Group.class), 4);
     return new Twin(longer, fitted, range, meanWatts, error, noise);

@@ -36,6 +36,7 @@ final class TwinFile {
     json.put("design", design.toJson());
     json.put("nonlinear", twin.hasAbsorber());
     json.put("control", Names.of(twin.control()));
+    json.put("inOrder", twin.survey.inOrder());
     json.put("range", new double[] {twin.range.least(), twin.range.greatest()});
     json.put("error", twin.error());
     json.put(
@@ -80,7 +81,7 @@ final class TwinFile {
         Arrays.stream(meanWatts).allMatch(mean -> mean >= 0) && json.number("error") >= 0,
         "'meanWatts' and 'error' cannot be negative");
     return new Twin(
-        new Survey(json.text("chip"), design, control, readings(json, "settings", design)),
+        new Survey(json.text("chip"), design, control, readings(json, "settings", design), json.flag("inOrder")),
         device,
         new Twin.Range(range[0], range[1]),
         meanWatts,

@@ -3,6 +3,7 @@ package eigenlight.chip;
 import static eigenlight.chip.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import eigenlight.optics.ChipDesign;
 import eigenlight.train.Progress;
@@ -48,6 +49,7 @@ class ReadingTableTest {
   void aTableIsReadAsSpreadsheetsPandasAndNumPySaveIt(String text) throws IOException {
     Survey survey = load(text);
     assertEquals(Control.VOLTS, survey.control());
+    assertFalse(survey.inOrder());
     assertEquals(2, survey.readings().size());
     assertArrayEquals(new double[] {1.5, 2}, survey.readings().get(0).settings());
     assertArrayEquals(new double[] {3e-6, 0.25}, survey.readings().get(0).watts());

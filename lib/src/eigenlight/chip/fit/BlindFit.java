@@ -46,13 +46,14 @@ public record BlindFit(Device device, boolean confirmed) {
   public static BlindFit of(Device start, Observations readings, long seed, Progress progress) {
     SplittableRandom random = new SplittableRandom(seed);
     Device best = start;
-    Residuals least = Residuals.of(start, readings);
+    Observations sample = sample(start, readings);
+    Residuals least = Residuals.of(start, sample);
     int alike = 0;
     boolean confirmed = false;
     double left = 1;
     for (int attempt = 0; attempt < GUESSES.length && !confirmed; attempt++) {
       Device device = attempt(start, readings, attempt, random);
-      Residuals residuals = Residuals.of(device, readings);
+      Residuals residuals = Residuals.of(device, sample);
       boolean agrees = residuals.distance(least) < least.error() / 2;
       alike += agrees ? 1 : 0;
       if (residuals.error() < least.error()) {
@@ -83,14 +84,20 @@ public record BlindFit(Device device, boolean confirmed) {
     double steps = (LEAST_STEPS + STEPS_PER_HEATER * design.heaters()) * Math.pow(LONGER, attempt);
     device = Annealing.run(device, readings, (int) steps, random);
     device = withDeadHeaters(device, readings, (int) steps / 2, random);
-    for (int scan = 0; scan < MAX_SCANS && isPromising(device, readings); scan++) {
+    Observations sample = sample(start, readings);
+    for (int scan = 0; scan < MAX_SCANS && isPromising(device, sample); scan++) {
       Device mended = HeaterScan.mend(device, readings);
       if (scan > 0 && mended == device) {
         break;
       }
-      device = Refinement.fit(mended, readings, Refinement.ONE_RUN, 2);
+      device = Refinement.fit(mended, sample, Refinement.ONE_RUN, 2);
     }
     return device;
+  }
+
+  // Enough to judge an attempt by, so that a long log costs only the last fit.
+  private static Observations sample(Device device, Observations readings) {
+    return readings.sample(1000 + 4 * device.design().heaters());
   }
 
   // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.

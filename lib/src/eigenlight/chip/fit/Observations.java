@@ -61,6 +61,24 @@ public final class Observations {
     }
   }
 
+  private Observations(Observations all, int count) {
+    this.count = count;
+    meanWatts = all.meanWatts;
+    order = IntStream.range(0, count).toArray();
+    meanDrive = all.meanDrive;
+    meanAge = all.meanAge;
+    drives = all.drives;
+    amplitudes = all.amplitudes;
+    closed = all.closed;
+    ages = all.ages;
+    earlier = all.earlier;
+  }
+
+  /** A random sample of at most this many. It shares the arrays. */
+  Observations sample(int most) {
+    return count <= most + Rows.LENGTH ? this : new Observations(this, most);
+  }
+
   int[] litPorts() {
     return IntStream.range(0, meanWatts.length).filter(port -> meanWatts[port] > 0).toArray();
   }
