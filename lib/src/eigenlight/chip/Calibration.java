@@ -12,6 +12,7 @@ import eigenlight.chip.fit.Residuals;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Layer.Kind;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
 import java.util.ArrayList;
@@ -147,11 +148,17 @@ public final class Calibration {
 
   /**
    * Enough for nearly every chip of this size. Each heater needs a share of the powers, and the
-   * deeper a mesh is, the fainter is the trace of one heater while the others are still unknown.
+   * deeper a mesh is, the fainter is the trace of one heater while the others are still unknown. It
+   * is faintest where many lit inputs share a mesh of couplers, which evens their light out.
    */
   public static int defaultReadings(ChipDesign design) {
     double heaters = design.heaters();
     double needed = Math.max(15 * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
+    if (design.mesh().count(Kind.MZIS) + design.mesh().count(Kind.COUPLERS) > 0) {
+      double litShare = (double) design.lit().size() / design.inputs();
+      double crowding = design.hasModulators() ? 0.14 : 0.6 * litShare * litShare;
+      needed = Math.max(needed, crowding * heaters * heaters);
+    }
     int readings = 100 * (int) Math.ceil(needed * (design.isSwitched() ? 2 : 1) / 100);
     return Math.min(mostReadings(design), Math.max(DEFAULT_READINGS, readings));
   }
@@ -208,7 +215,7 @@ public final class Calibration {
     return repeats.largestChange();
   }
 
-  // A large error is the chip's own if repeated readings show it, or if two starts end alike.
+  // A large error is the chip's own if repeated readings show it, or if several starts end alike.
   private double allowed(boolean confirmed) {
     double ofNoise =
         repeats.count() > 0 ? 1.5 * repeats.noise() : confirmed ? constantError / 3 : 0;

@@ -296,7 +296,8 @@ public final class ReadingLog implements Chip {
       return ReadingTable.survey(
           new NumberRows(whole, file.toString()),
           "the chip in " + file.getFileName(),
-          design == null ? ChipDesign.paper() : design, false);
+          design == null ? ChipDesign.paper() : design,
+          false);
     } catch (IOException e) {
       throw InputException.of("cannot read " + file, e);
     }
@@ -318,7 +319,8 @@ public final class ReadingLog implements Chip {
     return ReadingTable.survey(
         new NumberRows(new ByteArrayInputStream(log), file.toString()),
         after(CHIP, comments).orElse("the chip in " + file.getFileName()),
-        design, true);
+        design,
+        true);
   }
 
   private static Optional<String> after(String start, List<String> lines) {

@@ -81,7 +81,12 @@ final class TwinFile {
         Arrays.stream(meanWatts).allMatch(mean -> mean >= 0) && json.number("error") >= 0,
         "'meanWatts' and 'error' cannot be negative");
     return new Twin(
-        new Survey(json.text("chip"), design, control, readings(json, "settings", design), json.flag("inOrder")),
+        new Survey(
+            json.text("chip"),
+            design,
+            control,
+            readings(json, "settings", design),
+            json.flag("inOrder")),
         device,
         new Twin.Range(range[0], range[1]),
         meanWatts,

@@ -35,6 +35,7 @@ class MeshTest {
   static List<ChipDesign> designs() {
     return List.of(
         ChipDesign.clements(8),
+        ChipDesign.of("6 m6").lit(0, 1, 2, 3, 4, 5),
         ChipDesign.of(Mesh.reck(5)).lit(0, 1).withHeaters(6, 1500, 12),
         ChipDesign.of("4 m4").with(Budget.Key.COUPLER_LOSS_DB, 0.3).with(Budget.Key.DAC_BITS, 8),
         ChipDesign.of("8 m2").lit(3),

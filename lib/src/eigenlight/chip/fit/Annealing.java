@@ -1,8 +1,10 @@
 package eigenlight.chip.fit;
 
+import eigenlight.optics.ChipDesign;
 import eigenlight.train.Parallel;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
 /**
@@ -20,6 +22,14 @@ final class Annealing {
 
   private static final double TOTAL_JITTER = 5.5;
 
+  /** The signal of the first layers is faint in a large mesh, so it needs a lower rate still. */
+  private static final double HOTTEST_INWARDS = 0.4;
+
+  private static final double HEATERS_AT_HOTTEST = 80;
+
+  /** A mesh of more layers is taken several layers at a time. */
+  private static final int MAX_FRONTS = 24;
+
   /** The rate falls to this share over most of the steps, and then to zero. */
   private static final double COOLED = 0.25;
 
@@ -34,31 +44,89 @@ final class Annealing {
   /** Heaters that do nothing fit better than wrong offsets, so the efficiency is held this near. */
   private static final double EFFICIENCY_LEEWAY = 1.4;
 
-  private Annealing() {}
+  private final Device start;
+  private final Structure structure;
+  private final Observations readings;
+  private final SplittableRandom random;
+  private final double[] values;
+  private final double[] rates;
+  private final double firstEfficiency;
 
-  static Device run(Device start, Observations readings, int steps, SplittableRandom random) {
-    Structure structure = start.structure;
+  Annealing(Device start, Observations readings, SplittableRandom random) {
+    this.start = start;
+    this.readings = readings;
+    this.random = random;
+    structure = start.structure;
+    values = Warming.centred(start, readings);
+    rates = new double[values.length];
+    setRate(Group.OFFSETS, 1);
+    setRate(Group.EFFICIENCY, COMMON_EFFICIENCY_RATE);
+    setRate(Group.EFFICIENCIES, OWN_EFFICIENCY_RATE);
+    setRate(Group.MULTIPORTS, MULTIPORT_RATE);
+    firstEfficiency = 1 + values[structure.at(Group.EFFICIENCY, 0)];
+  }
+
+  /** Anneals all the layers at once. {@code effort} multiplies the steps. */
+  Device atOnce(double effort) {
+    return whole(effort, 1);
+  }
+
+  /** The same from a lower rate, which keeps what is already right. */
+  Device gently(double effort) {
+    return whole(effort / 2, 0.5);
+  }
+
+  /**
+   * Anneals the first layer, then the first two, and so on. With many lit inputs nothing else
+   * works, as their light arrives evenly spread whatever the later layers do.
+   */
+  Device inwards(double effort) {
+    ChipDesign design = structure.design;
+    int layers = design.mesh().layers().size();
+    double litShare = (double) design.lit().size() / design.inputs();
+    int steps = (int) (effort * (500 + structure.heaters * (1 + 14 * litShare)));
+    double hottest =
+        HOTTEST_INWARDS
+            * Math.pow(
+                Math.min(1, HEATERS_AT_HOTTEST / (structure.heaters * Math.sqrt(litShare))), 0.9);
+    for (int front = design.hasModulators() ? 0 : 1;
+        front < layers;
+        front += 1 + layers / MAX_FRONTS) {
+      Frontier frontier = new Frontier(start, readings, front);
+      cool(
+          steps,
+          hottest,
+          (at, gradient) -> frontier.gradient(at, random.nextInt(readings.count), gradient));
+    }
+    return gently(effort);
+  }
+
+  private Device whole(double effort, double warmth) {
+    int steps = (int) (effort * (2500 + 40 * structure.heaters));
     Misfit misfit =
         new Misfit(start, readings, false, structure.places(Group.MULTIPORTS).length > 0);
-    double[] values = Warming.centred(start, readings);
-    double[] rates = new double[values.length];
-    setRate(structure, rates, Group.OFFSETS, 1);
-    setRate(structure, rates, Group.EFFICIENCY, COMMON_EFFICIENCY_RATE);
-    setRate(structure, rates, Group.EFFICIENCIES, OWN_EFFICIENCY_RATE);
-    setRate(structure, rates, Group.MULTIPORTS, MULTIPORT_RATE);
+    int batch = Math.min(BATCH, 1 + readings.count / 2);
+    cool(
+        steps,
+        warmth * Math.min(HOTTEST, TOTAL_JITTER / Math.sqrt(structure.heaters)),
+        (at, gradient) -> {
+          misfit.use(at);
+          misfit.window(random.nextInt(readings.count), batch, null, gradient);
+        });
+    return Warming.uncentred(start, values, readings);
+  }
+
+  private void cool(int steps, double hottest, BiConsumer<double[], double[]> batchGradient) {
     int[] moving = IntStream.range(0, rates.length).filter(i -> rates[i] > 0).toArray();
     int common = structure.at(Group.EFFICIENCY, 0);
-    double least = (1 + values[common]) / EFFICIENCY_LEEWAY - 1;
-    double greatest = (1 + values[common]) * EFFICIENCY_LEEWAY - 1;
+    double least = firstEfficiency / EFFICIENCY_LEEWAY - 1;
+    double greatest = firstEfficiency * EFFICIENCY_LEEWAY - 1;
     double[] gradient = new double[values.length];
     double[] means = new double[values.length];
     double[] squares = new double[values.length];
-    double hottest = Math.min(HOTTEST, TOTAL_JITTER / Math.sqrt(structure.heaters));
     for (int step = 1; step <= steps; step++) {
       Parallel.checkStopped();
-      misfit.use(values);
-      misfit.window(
-          random.nextInt(readings.count), Math.min(BATCH, 1 + readings.count / 2), null, gradient);
+      batchGradient.accept(values, gradient);
       double rate = hottest * cooling((double) step / steps);
       double unbiased = 1 / (1 - Math.pow(BETA2, step));
       for (int i : moving) {
@@ -72,7 +140,6 @@ final class Annealing {
         values[i] *= 1 - rate * OWN_EFFICIENCY_RATE;
       }
     }
-    return Warming.uncentred(start, values, readings);
   }
 
   private static double cooling(double progress) {
@@ -81,7 +148,7 @@ final class Annealing {
         : COOLED * (1 - progress) / (1 - COOLING_STEPS);
   }
 
-  private static void setRate(Structure structure, double[] rates, Group group, double rate) {
+  private void setRate(Group group, double rate) {
     Arrays.stream(structure.places(group)).forEach(place -> rates[place] = rate);
   }
 }

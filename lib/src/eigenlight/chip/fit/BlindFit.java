@@ -16,8 +16,7 @@ public record BlindFit(Device device, boolean confirmed) {
   /** The efficiency that each attempt starts from, against the design's. */
   private static final double[] GUESSES = {1, 1.2, 0.8, 1, 1.5, 0.6, 1.1, 0.9, 2, 0.4, 1.3, 0.7};
 
-  private static final int LEAST_STEPS = 2500;
-  private static final int STEPS_PER_HEATER = 40;
+  /** Each attempt takes this many times the steps of the last. */
   private static final double LONGER = 1.15;
 
   /** No false valley leaves an error as small as this. */
@@ -81,9 +80,14 @@ public record BlindFit(Device device, boolean confirmed) {
             .with(Group.OFFSETS, random.doubles(design.heaters(), -Math.PI, Math.PI).toArray())
             .with(Group.EFFICIENCY, GUESSES[attempt] - 1)
             .with(Group.MULTIPORTS, multiports);
-    double steps = (LEAST_STEPS + STEPS_PER_HEATER * design.heaters()) * Math.pow(LONGER, attempt);
-    device = Annealing.run(device, readings, (int) steps, random);
-    device = withDeadHeaters(device, readings, (int) steps / 2, random);
+    double effort = Math.pow(LONGER, attempt);
+    // The two ways have different false valleys, so they take turns.
+    Annealing annealing = new Annealing(device, readings, random);
+    device =
+        Frontier.suits(design) && attempt % 3 != 2
+            ? annealing.inwards(effort)
+            : annealing.atOnce(effort);
+    device = withDeadHeaters(device, readings, effort, random);
     Observations sample = sample(start, readings);
     for (int scan = 0; scan < MAX_SCANS && isPromising(device, sample); scan++) {
       Device mended = HeaterScan.mend(device, readings);
@@ -102,12 +106,13 @@ public record BlindFit(Device device, boolean confirmed) {
 
   // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.
   private static Device withDeadHeaters(
-      Device start, Observations readings, int steps, SplittableRandom random) {
+      Device start, Observations readings, double effort, SplittableRandom random) {
     Device device = start;
     double error = Residuals.of(device, readings).error();
     while (error > ROUGHLY_RIGHT * readings.constantError()) {
       Device trial =
-          Annealing.run(HeaterScan.withLikeliestDead(device, readings), readings, steps, random);
+          new Annealing(HeaterScan.withLikeliestDead(device, readings), readings, random)
+              .gently(effort);
       double trialError = Residuals.of(trial, readings).error();
       if (!(trialError < BETTER_DEAD * error)) {
         break;

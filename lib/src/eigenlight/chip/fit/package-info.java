@@ -4,6 +4,7 @@
 //SOURCES Device.java
 //SOURCES Driving.java
 //SOURCES Floorplan.java
+//SOURCES Frontier.java
 //SOURCES Group.java
 //SOURCES HeaterScan.java
 //SOURCES Heaters.java
