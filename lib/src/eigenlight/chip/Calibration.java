@@ -296,8 +296,9 @@ public final class Calibration {
         100 * powerError(),
         describeRepeats(),
         unexplained && !isPoor()
-            ? " The error is well above that, so the chip has an effect that the twin lacks, or"
-                + " more readings are needed."
+            ? " The error is well above the chip's noise of "
+                + Text.percent(repeats.noise())
+                + ", so the chip has an effect that the twin lacks, or more readings are needed."
             : "");
   }
 }

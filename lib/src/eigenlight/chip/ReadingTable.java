@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -114,6 +115,11 @@ public final class ReadingTable {
       if (row.cells().isEmpty() || row.cells().equals(header.cells()) || isSummary(row, settings)) {
         continue;
       }
+      if (row.line() == header.line() + 1 && row.numbers().stream().allMatch(Objects::isNull)) {
+        checkUnits(row, Names.of(control), settings);
+        checkUnits(row, WATTS, watts);
+        continue;
+      }
       if (row.cells().size() > header.width()) {
         rows.checkWidth(row, header.width());
       }
@@ -158,13 +164,8 @@ public final class ReadingTable {
     }
     String kind = heading.group(1).toLowerCase(Locale.ROOT);
     String unit = heading.group(3);
-    if (unit != null && !isUnitOf(kind, unit)) {
-      throw rows.error(
-          header.line(),
-          "'"
-              + header.cell(at)
-              + "' is in a unit that cannot be used: settings are in V, mA or"
-              + " rad, and powers on any linear scale");
+    if (unit != null) {
+      checkUnit(header, at, kind, unit);
     }
     int number = Integer.parseInt(heading.group(2));
     if (columns.computeIfAbsent(kind, unused -> new TreeMap<>()).put(number, at) != null) {
@@ -172,11 +173,29 @@ public final class ReadingTable {
     }
   }
 
-  private static boolean isUnitOf(String kind, String unit) {
-    return kind.equals(LIT)
-        || (kind.equals(WATTS)
-            ? !unit.toLowerCase(Locale.ROOT).startsWith("db")
-            : Names.parse(Control.class, kind, "a heading").unit().equalsIgnoreCase(unit));
+  // A row of units may stand right under the headings.
+  private void checkUnits(Row row, String kind, int[] places) {
+    for (int at : places) {
+      String unit = row.cell(at).replaceAll("[-()\\[\\] ]", "");
+      if (!unit.isEmpty()) {
+        checkUnit(row, at, kind, unit);
+      }
+    }
+  }
+
+  private void checkUnit(Row row, int at, String kind, String unit) {
+    boolean usable =
+        switch (kind) {
+          case LIT -> true;
+          case WATTS -> !unit.toLowerCase(Locale.ROOT).startsWith("db");
+          default -> Names.parse(Control.class, kind, "a heading").unit().equalsIgnoreCase(unit);
+        };
+    if (!usable) {
+      throw rows.error(
+          row.line(),
+          "'" + row.cell(at) + "' names a unit that cannot be used: settings are in V, mA or rad,"
+              + " and powers on any linear scale");
+    }
   }
 
   private int[] places(Row header, String kind, int count) {

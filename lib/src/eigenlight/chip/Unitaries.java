@@ -58,7 +58,7 @@ public final class Unitaries {
         Row row = rows.split(text.replaceAll("(?<=[\\d.]) ([-+]) (?=[\\d.]+\\S*[ij])", "$1"));
         if (matrix.isEmpty() && row.start() == 1 && row.cell(1).equals("0")) {
           labels = 1; // The headings that pandas writes, over rows that each start with a label.
-        } else if (!row.cells().isEmpty()) {
+        } else if (!row.cells().isEmpty() && !(matrix.isEmpty() && isTitle(row))) {
           Complex[] elements = new Complex[row.cells().size() - labels];
           for (int i = 0; i < elements.length; i++) {
             elements[i] = element(rows, row, i + labels);
@@ -111,9 +111,16 @@ public final class Unitaries {
     return matrix;
   }
 
+  private static boolean isTitle(Row row) {
+    return row.isText() && row.cells().stream().noneMatch(cell -> parts(cell).matches());
+  }
+
+  private static Matcher parts(String cell) {
+    return COMPLEX.matcher(cell.replace(" ", "").replace(',', '.').replace('−', '-'));
+  }
+
   private static Complex element(NumberRows rows, Row row, int at) {
-    Matcher parts =
-        COMPLEX.matcher(row.cell(at).replace(" ", "").replace(',', '.').replace('−', '-'));
+    Matcher parts = parts(row.cell(at));
     if (!parts.matches()) {
       return new Complex(rows.number(row, at));
     }

@@ -209,7 +209,7 @@ class MeshTest {
             ",0,1\n0,(0.6+0j),-0.8j\n1,-0.8j,(0.6+0j)\n",
             "0.6+0i,0-0.8i\r\n0-0.8i,0.6+0i\r\n",
             "0.6000 + 0.0000i   0.0000 - 0.8000i\n0.0000 - 0.8000i   0.6000 + 0.0000i\n",
-            "0,6;-0,8i\n-0,8i;0,6\n")) {
+            "Beam splitter\n0,6;-0,8i\n-0,8i;0,6\n")) {
       Complex[][] read = Unitaries.load(Files.writeString(folder.resolve("u.csv"), text));
       double[] parts =
           Arrays.stream(read)

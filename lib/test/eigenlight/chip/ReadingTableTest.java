@@ -35,6 +35,7 @@ class ReadingTableTest {
   @ValueSource(
       strings = {
         HEADER + "1.5,2,0,1,3e-6,0.25|0,0.5,1,0,1,2",
+        HEADER + "V,[V],-,,uW,uW|1.5,2,0,1,3e-6,0.25|0,0.5,1,0,1,2",
         ",watts1,watts0,lit0,lit1,volts0,volts1,note|0,0.25,3e-6,False,True,1.5,2,a|1,2,1,True,False,0,0.5,|",
         "\uFEFFRun 7;;\r"
             + "|\r"
@@ -69,6 +70,7 @@ class ReadingTableTest {
         "volts0,volts1,watts0,watts1| -> 'lit0' is missing",
         "volts0,volts1,lit0,lit1,watts0 (dBm),watts1 (dBm)| -> linear scale",
         "volts0 (mV),volts1,lit0,lit1,watts0,watts1| -> V, mA or rad",
+        HEADER + "V,V,,,dBm,dBm|1,2,0,1,-3,-4 -> line 2: 'dBm' names a unit",
         HEADER + "1,2,0,1,,4 -> line 2: under 'watts0'",
         HEADER + "1,2,0,1,NaN,4 -> line 2: under 'watts0'",
         HEADER + "1,2,0,1,9.9e37,4 -> overflow",
