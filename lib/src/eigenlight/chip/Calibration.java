@@ -33,7 +33,7 @@ public final class Calibration {
 
   static final int MAX_READINGS = 200_000;
 
-  /** Of heaters times readings. A fit then needs about 1 GB. */
+  /** Of heaters times readings, which sets the memory that a fit needs. */
   private static final long MAX_SETTINGS = 20_000_000;
 
   /** In units of π: a full turn on a heater that is a third weaker than guessed. */

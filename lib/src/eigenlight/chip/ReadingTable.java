@@ -193,7 +193,9 @@ public final class ReadingTable {
     if (!usable) {
       throw rows.error(
           row.line(),
-          "'" + row.cell(at) + "' names a unit that cannot be used: settings are in V, mA or rad,"
+          "'"
+              + row.cell(at)
+              + "' names a unit that cannot be used: settings are in V, mA or rad,"
               + " and powers on any linear scale");
     }
   }
