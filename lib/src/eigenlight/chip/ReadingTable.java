@@ -260,10 +260,10 @@ public final class ReadingTable {
   private @Nullable Boolean flag(Row row, int at) {
     if (row.flaw(at) == null) {
       double value = rows.number(row, at);
-      return value == 0 || value == 1 ? value == 1 : null;
+      return (value == 0 || value == 1) ? value == 1 : null;
     }
     String cell = row.cell(at).toLowerCase(Locale.ROOT);
-    return cell.equals("true") || cell.equals("false") ? Boolean.valueOf(cell) : null;
+    return (cell.equals("true") || cell.equals("false")) ? Boolean.valueOf(cell) : null;
   }
 
   private String expected() {

@@ -12,7 +12,7 @@ import eigenlight.chip.fit.Group;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Samples;
-import eigenlight.optics.Budget.Key;
+import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Networks;
 import eigenlight.train.Model;
@@ -119,7 +119,7 @@ class PhysicsTest {
 
   @Property(tries = 20, seed = "1")
   void aFlawlessMeshAgreesWithTheEngineAndAFlawedOneGainsNoPower(@ForAll long seed) {
-    ChipDesign design = ChipDesign.of("5 m3 u c2").switched().with(Key.COUPLER_LOSS_DB, 0.1);
+    ChipDesign design = ChipDesign.of("5 m3 u c2").switched().with(Budget.Key.COUPLER_LOSS_DB, 0.1);
     double[] volts = new SplittableRandom(seed).doubles(design.heaters(), 0, 3.3).toArray();
     VirtualChip chip = VirtualChip.of(design, seed).withFlaws(Flaws.none());
     List<Integer> lit = List.of(0, 3);
@@ -134,9 +134,9 @@ class PhysicsTest {
     ChipDesign design =
         ChipDesign.of("2 m1")
             .lit(0)
-            .with(Key.LASER_MILLIWATTS, 0.01)
-            .with(Key.FACET_LOSS_DB, 5)
-            .with(Key.DAC_BITS, 4);
+            .with(Budget.Key.LASER_MILLIWATTS, 0.01)
+            .with(Budget.Key.FACET_LOSS_DB, 5)
+            .with(Budget.Key.DAC_BITS, 4);
     Chip chip = VirtualChip.of(design, 1).withFlaws(Flaws.none());
     SummaryStatistics crossed = new SummaryStatistics();
     for (int i = 0; i < 4000; i++) {

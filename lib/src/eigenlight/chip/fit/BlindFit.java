@@ -40,6 +40,8 @@ public record BlindFit(Device device, boolean confirmed) {
   private static final double NONLINEAR_GAIN = 1.1;
 
   /**
+   * Searches with this seed.
+   *
    * @param start the design, with each port's gain roughly right
    */
   public static BlindFit of(Device start, Observations readings, long seed, Progress progress) {

@@ -31,6 +31,8 @@ public final class Driving {
   private final HiddenPhases hidden;
 
   /**
+   * Drives the heaters within these limits.
+   *
    * @param lit each set of inputs that will be lit together
    */
   public Driving(

@@ -43,6 +43,8 @@ public final class HiddenPhases {
   private record Branch(int heater, boolean forwards) {}
 
   /**
+   * Finds the regions, and chooses the spare heaters.
+   *
    * @param lit each set of inputs that are lit together
    * @param candidates the heaters that may be made spare, with the most wanted first
    */

@@ -35,10 +35,10 @@ final class Misfit {
   private final boolean optical;
   private final float[][] weights;
   private final float[][] closed;
-  private final float[] @Nullable [] sources;
+  private final float @Nullable [][] sources;
   private final float[][] fields;
   private final float[][] byFields;
-  private final float[] @Nullable [] byHardware;
+  private final float @Nullable [][] byHardware;
   private final int[] hardwareRows;
   private final float[] ones = new float[Rows.LENGTH];
   private final float[] rowSums;
@@ -49,6 +49,8 @@ final class Misfit {
   private int filled;
 
   /**
+   * Starts with every error weighed alike.
+   *
    * @param detailed whether sag, crosstalk and drift count
    * @param optical whether the optical flaws may differ from the device's
    */

@@ -27,6 +27,8 @@ public final class Programming {
   private static final double BRIGHTNESS = 1e-3;
 
   /**
+   * The best heats that were found.
+   *
    * @param fidelity |Σ conj(target)·field| over both norms, at the best phases of ports and inputs
    * @param amplitudeFidelity the same for the magnitudes alone, which is what power meters can test
    */
