@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import eigenlight.chip.fit.Driving;
 import eigenlight.chip.fit.Programming;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -71,7 +72,16 @@ public final class Program {
         "the powers must be on a linear scale, with none negative and not all zero");
     double[] gains = IntStream.range(0, twin.design().ports()).mapToDouble(twin::gain).toArray();
     double[][] amplitudes = {Arrays.stream(shares).map(Math::sqrt).toArray()};
-    Programming.Result found = Programming.ofPowers(twin.driving(List.of(lit)), lit, shares, gains);
+    Driving driving = twin.driving(List.of(lit));
+    // A detector reads low when it is bright, so a first search finds each port's level.
+    double[] first = twin.settings(Programming.ofPowers(driving, lit, shares, gains).heats());
+    double[] watts = twin.predict(first, lit);
+    for (int port = 0; port < gains.length; port++) {
+      boolean bright = watts[port] > 0.01 * Arrays.stream(watts).sum();
+      double intensity = twin.intensity(port, watts[port]);
+      gains[port] = bright && intensity > 0 ? watts[port] / intensity : gains[port];
+    }
+    Programming.Result found = Programming.ofPowers(driving, lit, shares, gains);
     return new Program(twin, found, List.of(List.copyOf(lit)), amplitudes);
   }
 

@@ -23,7 +23,6 @@ import eigenlight.train.Solver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -223,8 +222,7 @@ class TuningTest {
       double[] watts = tuned.twin().predict(row(answers, "volts", i));
       assertArrayEquals(watts, tuned.twin().predict(tuned.volts(matrix)), 0.01 * watts[0]);
       double[] eigenvalues = row(answers, "eigenvalues", i);
-      assertArrayEquals(
-          eigenvalues, tuned.answer(matrix, watts).predicted(), 0.02);
+      assertArrayEquals(eigenvalues, tuned.answer(matrix, watts).predicted(), 0.02);
       assertArrayEquals(eigenvalues, tuned.solve(chip, matrix).predicted(), 0.25);
     }
   }

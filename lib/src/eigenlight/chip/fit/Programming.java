@@ -125,13 +125,13 @@ public final class Programming {
     for (int start = 0; start < MAX_STARTS && best.fidelity < GOOD_ENOUGH; start++) {
       double[] point = new double[scales.length];
       Arrays.setAll(point, i -> scales[i] == 0 ? cold[i] : random.nextDouble(-Math.PI, Math.PI));
-      Lbfgs.minimise(this::ofPhases, point, scales, MAX_STEPS, 1e-6, 0.003);
+      descend(this::ofPhases, point, scales);
       System.arraycopy(driving.heats(Arrays.copyOf(point, heaters)), 0, point, 0, heaters);
       // The spare heaters have turned the inputs' phases, so those are found again first.
       double[] inputsOnly = scales.clone();
       Arrays.fill(inputsOnly, 0, heaters, 0);
-      Lbfgs.minimise(this::ofHeats, point, inputsOnly, MAX_STEPS, 1e-6, 0);
-      Lbfgs.minimise(this::ofHeats, point, scales, MAX_STEPS, 1e-6, 0.003);
+      descend(this::ofHeats, point, inputsOnly);
+      descend(this::ofHeats, point, scales);
       Arrays.setAll(point, i -> i < heaters ? driving.within(i, point[i]) : point[i]);
       ofHeats(point, new double[point.length]);
       if (fidelity > best.fidelity) {
@@ -139,6 +139,12 @@ public final class Programming {
       }
     }
     return best;
+  }
+
+  // A matrix's last digits come slowly, and a fresh start is then the better use of the time.
+  private void descend(Lbfgs.Cost cost, double[] point, double[] scales) {
+    Lbfgs.minimise(
+        cost, point, scales, MAX_STEPS, columns == 1 ? 0 : 1e-6, columns == 1 ? 0 : 0.003);
   }
 
   private double ofHeats(double[] point, double[] gradient) {
