@@ -45,7 +45,8 @@ class MeshScriptsTest {
     rows.set(0, rows.get(0).replace("watts0,watts1,watts2", "watts2,watts1,watts0"));
     Files.write(folder.resolve("mine.csv"), rows);
     String saved = Files.readString(twin);
-    run("calibrate", "--chip chip.json --from-log mine.csv --save twin.json").assertRefused("poor");
+    Scripts.Result poor = run("calibrate", "--chip chip.json --from-log mine.csv --save twin.json");
+    assertTrue(poor.status() == 1 && poor.err().contains("error: the fit is poor"), poor.err());
     assertEquals(saved, Files.readString(twin));
   }
 }
