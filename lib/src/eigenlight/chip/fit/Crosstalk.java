@@ -7,17 +7,22 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Which parameters say how much of one heater's phase reaches another. No law of distance is
  * assumed: pairs that lie alike share a parameter, and close pairs add one of their own. Distant
- * heaters act only through the chip's total heat, so the work grows in line with the heaters.
+ * heaters act only through their row's and the chip's total heat, so the work grows in line with
+ * the heaters.
  */
 final class Crosstalk {
   static final int NONE = -1;
 
   private static final int MAX_ROWS_APART = 5;
   private static final int MAX_CHANNELS_APART = 8;
+
+  /** Rows that lie further apart count only in the total heat. */
+  private static final int MAX_ROW_HEAT_GAP = 64;
 
   /** Heaters of one row that are this many places apart, or more, share a parameter. */
   private static final int FAR_ALONG_ROW = 8;
@@ -33,6 +38,13 @@ final class Crosstalk {
   /** For each of those pairs, where the heater stands among the sources of its source. */
   final int[][] mirrored;
 
+  /** Each heater's row, and for each row the others that warm it as a whole. */
+  final int[] rows;
+
+  final int[][] warmingRows;
+
+  private final int firstRowHeat;
+
   Crosstalk(ChipDesign design, Numbering numbering) {
     int heaters = design.heaters();
     Floorplan plan = new Floorplan(design);
@@ -40,6 +52,17 @@ final class Crosstalk {
     shared = new int[heaters][];
     own = new int[heaters][];
     mirrored = new int[heaters][];
+    rows = plan.rows();
+    int lastRow = rows[heaters - 1];
+    int gaps = lastRow > MAX_ROWS_APART ? Math.min(lastRow, MAX_ROW_HEAT_GAP) : 0;
+    firstRowHeat = numbering.add(Group.ROW_HEAT, gaps);
+    warmingRows = new int[lastRow + 1][];
+    Arrays.setAll(
+        warmingRows,
+        row ->
+            IntStream.rangeClosed(Math.max(0, row - gaps), Math.min(lastRow, row + gaps))
+                .filter(other -> other != row)
+                .toArray());
     Map<List<Integer>, Integer> kinds = new HashMap<>();
     for (int heater = 0; heater < heaters; heater++) {
       sources[heater] = near(plan, heater, heaters);
@@ -65,6 +88,11 @@ final class Crosstalk {
   /** The share of the phase of a heater's i-th source that reaches it. */
   double share(double[] values, int heater, int i) {
     return values[shared[heater][i]] + (own[heater][i] == NONE ? 0 : values[own[heater][i]]);
+  }
+
+  /** The place of the share of heat that passes between two rows. */
+  int rowHeat(int row, int other) {
+    return firstRowHeat + Math.abs(row - other) - 1;
   }
 
   private static int[] near(Floorplan plan, int heater, int heaters) {

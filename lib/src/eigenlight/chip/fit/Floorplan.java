@@ -37,6 +37,11 @@ public final class Floorplan {
             + design.heaters());
   }
 
+  /** Each heater's row, counted from the inputs. */
+  int[] rows() {
+    return rows.clone();
+  }
+
   public int rowsApart(int heater, int other) {
     return Math.abs(rows[heater] - rows[other]);
   }

@@ -18,6 +18,8 @@ public enum Group {
   ROW_CROSSTALK(0.01, Prior.FIXED),
   LAYER_CROSSTALK(0.002, Prior.LEARNT),
   FAR_CROSSTALK(0.001, Prior.FIXED),
+  /** In a long chip, the share of a whole row's heat that reaches a row 1, 2, … rows away. */
+  ROW_HEAT(0.0003, Prior.FIXED),
   /** What a close pair adds of its own: next in number, next but one, or facing across rows. */
   NEIGHBOURS(0.001, Prior.LEARNT),
   SECOND_NEIGHBOURS(0.0004, Prior.LEARNT),

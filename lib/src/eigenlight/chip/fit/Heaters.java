@@ -10,16 +10,20 @@ import java.util.Set;
  * its own heat, plus a share of the others' heats. Immutable.
  */
 public final class Heaters {
+  private final Crosstalk crosstalk;
+  private final double[] values;
   private final int[][] sources;
   private final double[] offsets;
-  final double[] efficiencies;
-  final double[] sags;
-  final double[] backgrounds;
-  final double[][] shares;
+  private final double[] efficiencies;
+  private final double[] sags;
+  private final double[] backgrounds;
+  private final double[][] shares;
 
   Heaters(Structure structure, double[] values, Set<Integer> dead) {
     int count = structure.heaters;
-    sources = structure.crosstalk.sources;
+    crosstalk = structure.crosstalk;
+    this.values = values;
+    sources = crosstalk.sources;
     offsets = new double[count];
     efficiencies = new double[count];
     sags = new double[count];
@@ -64,9 +68,11 @@ public final class Heaters {
     for (double heat : sized(heats)) {
       total += heat;
     }
+    double[] fromRows = acrossRows(heats);
     double[] phases = new double[heats.length];
     for (int h = 0; h < phases.length; h++) {
       double phase = offsets[h] + heats[h] + backgrounds[h] * (total - heats[h]);
+      phase += fromRows[crosstalk.rows[h]];
       for (int i = 0; i < sources[h].length; i++) {
         phase += shares[h][i] * heats[sources[h][i]];
       }
@@ -86,10 +92,26 @@ public final class Heaters {
         byHeats[sources[h][i]] += shares[h][i] * byPhases[h];
       }
     }
+    double[] byRows = acrossRows(byPhases);
     for (int h = 0; h < byHeats.length; h++) {
-      byHeats[h] += byTotal;
+      byHeats[h] += byTotal + byRows[crosstalk.rows[h]];
     }
     return byHeats;
+  }
+
+  // What reaches each row of the other rows' totals. It is symmetric, so it serves both ways.
+  private double[] acrossRows(double[] each) {
+    double[] totals = new double[crosstalk.warmingRows.length];
+    for (int h = 0; h < each.length; h++) {
+      totals[crosstalk.rows[h]] += each[h];
+    }
+    double[] reaching = new double[totals.length];
+    for (int row = 0; row < totals.length; row++) {
+      for (int other : crosstalk.warmingRows[row]) {
+        reaching[row] += values[crosstalk.rowHeat(row, other)] * totals[other];
+      }
+    }
+    return reaching;
   }
 
   private double[] sized(double[] each) {

@@ -48,6 +48,10 @@ final class Warming {
   private final float[] shifts;
   private final float[][] shares;
   private final float[][] mirroredShares;
+  private final float[][] rowShares;
+  private final float[][] rowHeats;
+  private final float[][] byRowPhases;
+  private final float[][] reaching;
 
   /** Unless {@code detailed}, a phase is just its offset plus its efficiency times its drive. */
   Warming(Structure structure, Observations readings, Set<Integer> dead, boolean detailed) {
@@ -72,6 +76,12 @@ final class Warming {
     backgrounds = new float[count];
     drifts = new float[count];
     shifts = new float[count];
+    int rows = crosstalk.warmingRows.length;
+    rowHeats = Rows.of(rows);
+    byRowPhases = Rows.of(rows);
+    reaching = Rows.of(rows);
+    rowShares = new float[rows][];
+    Arrays.setAll(rowShares, row -> new float[crosstalk.warmingRows[row].length]);
     shares = new float[count][];
     mirroredShares = new float[count][];
     Arrays.setAll(shares, h -> new float[crosstalk.sources[h].length]);
@@ -133,6 +143,11 @@ final class Warming {
         mirroredShares[crosstalk.sources[h][i]][crosstalk.mirrored[h][i]] = shares[h][i];
       }
     }
+    for (int row = 0; detailed && row < rowShares.length; row++) {
+      for (int i = 0; i < rowShares[row].length; i++) {
+        rowShares[row][i] = (float) values[crosstalk.rowHeat(row, crosstalk.warmingRows[row][i])];
+      }
+    }
     for (int h : dead) {
       efficiencies[h] = 0;
       sags[h] = 0;
@@ -162,8 +177,10 @@ final class Warming {
       Rows.combine(0, efficiencies[h], drives[h], -sags[h], squares[h], heats[h]);
       Rows.add(1, heats[h], total);
     }
+    acrossRows(heats, rowHeats);
     for (int h = 0; h < phases.length; h++) {
       Rows.combine(offsets[h], 1 - backgrounds[h], heats[h], backgrounds[h], total, phases[h]);
+      Rows.add(1, reaching[crosstalk.rows[h]], phases[h]);
       Rows.add(drifts[h], ages, phases[h]);
       Rows.add(shifts[h], earlier, phases[h]);
       Rows.addAll(shares[h], heats, crosstalk.sources[h], phases[h]);
@@ -193,11 +210,32 @@ final class Warming {
       Rows.dot(byPhases[h], scratch, sums, structure.at(BACKGROUNDS, h));
       sumCrosstalk(h);
     }
+    acrossRows(byPhases, byRowPhases);
+    for (int row = 0; row < rowHeats.length; row++) {
+      for (int other : crosstalk.warmingRows[row]) {
+        Rows.dot(byRowPhases[row], rowHeats[other], sums, crosstalk.rowHeat(row, other));
+      }
+    }
     for (int h = 0; h < phases.length; h++) {
       Rows.combine(0, 1 - backgrounds[h], byPhases[h], 1, byTotal, scratch);
+      Rows.add(1, reaching[crosstalk.rows[h]], scratch);
       Rows.addAll(mirroredShares[h], byPhases, crosstalk.sources[h], scratch);
       Rows.dot(scratch, drives[h], sums, efficiencyPlaces[h]);
       Rows.dot(scratch, squares[h], sums, structure.at(SAGS, h));
+    }
+  }
+
+  // Fills in each row's total, and what reaches each row of the others' totals.
+  private void acrossRows(float[][] each, float[][] totals) {
+    for (float[] row : totals) {
+      Arrays.fill(row, 0);
+    }
+    for (int h = 0; h < each.length; h++) {
+      Rows.add(1, each[h], totals[crosstalk.rows[h]]);
+    }
+    for (int row = 0; row < totals.length; row++) {
+      Arrays.fill(reaching[row], 0);
+      Rows.addAll(rowShares[row], totals, crosstalk.warmingRows[row], reaching[row]);
     }
   }
 
