@@ -5,6 +5,7 @@
 //DEPS org.apache.xmlgraphics:batik-svggen:1.20
 //DEPS org.apache.pdfbox:pdfbox:3.0.8
 //DEPS de.rototor.pdfbox:graphics2d:3.0.5
+//DEPS org.ejml:ejml-core:0.46.1
 //DEPS org.ejml:ejml-ddense:0.46.1
 //DEPS com.fazecast:jSerialComm:2.11.4
 //DEPS net.java.dev.jna:jna:5.14.0

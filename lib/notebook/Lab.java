@@ -1,6 +1,7 @@
 //SOURCES ../Fast.java
 //SOURCES CellControl.java CellFailure.java Cells.java Displays.java Kernel.java Outbox.java
 //DEPS org.dflib.jjava:jjava-jupyter:1.0-a6
+//DEPS org.zeromq:jeromq:0.6.0
 //FILES imports.jsh=../imports.jsh
 //RUNTIME_OPTIONS -Djava.awt.headless=true
 

@@ -37,7 +37,7 @@ public final class JsonObject {
   }
 
   public int integer(String key) {
-    return cast(key, member(key), Integer.class, "a whole number");
+    return whole(key, member(key), "a whole number");
   }
 
   public long longInteger(String key) {
@@ -60,7 +60,7 @@ public final class JsonObject {
   public List<Integer> integers(String key) {
     List<Integer> integers = new ArrayList<>();
     for (Object item : list(key)) {
-      integers.add(cast(key, item, Integer.class, "a list of whole numbers"));
+      integers.add(whole(key, item, "a list of whole numbers"));
     }
     return integers;
   }
@@ -119,10 +119,18 @@ public final class JsonObject {
   private Object member(String key) {
     Object value = members.get(key);
     if (value == null) {
-      throw new InputException("'" + key + "' is missing");
+      throw new InputException("'" + key + (has(key) ? "' is null" : "' is missing"));
     }
     asked.add(key);
     return value;
+  }
+
+  // NumPy and MATLAB write 4 as 4.0.
+  private static int whole(String key, @Nullable Object value, String expected) {
+    if (value instanceof Number number && number.doubleValue() == number.intValue()) {
+      return number.intValue();
+    }
+    throw new InputException("'" + key + "' must be " + expected);
   }
 
   private static double finite(String key, @Nullable Object value) {

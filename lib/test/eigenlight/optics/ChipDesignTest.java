@@ -75,6 +75,12 @@ class ChipDesignTest {
   }
 
   @Test
+  void wholeNumbersMayHaveAPoint() throws IOException {
+    Path file = Files.writeString(folder.resolve("c.json"), "{\"mesh\": \"8 m8\", \"lit\": [4.0]}");
+    assertEquals(ChipDesign.clements(8), ChipDesign.load(file));
+  }
+
+  @Test
   void aChipFileReadsBack() {
     for (int seed = 0; seed < 20; seed++) {
       ChipDesign chip = RandomOptics.network(new Random(7919L * seed)).chip();
