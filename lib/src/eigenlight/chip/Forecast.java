@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.apache.commons.math3.util.MathArrays;
 
 /** What a twin expects of a model on its chip, from the volts to the meters' noise. */
 final class Forecast {
@@ -36,13 +37,15 @@ final class Forecast {
    */
   static double rmse(TunedModel tuned, Twin now, Samples typical, double noise) {
     Model model = tuned.model();
-    double[] own = typical.in(model.form()).evaluate(model.regressor()::predict, 1).predicted();
-    double[] onChip = evaluate(tuned, now, typical, noise).predicted();
-    double squares = 0;
-    for (int i = 0; i < own.length; i++) {
-      squares += Math.pow(onChip[i] - own[i], 2) / own.length;
-    }
-    return Math.hypot(model.origin().validationRmse(), Math.sqrt(squares));
+    Evaluation own = typical.in(model.form()).evaluate(model.regressor()::predict, 1);
+    return Math.hypot(
+        model.origin().validationRmse(), distance(own, evaluate(tuned, now, typical, noise)));
+  }
+
+  /** The root mean square difference between two sets of answers to the same matrices. */
+  static double distance(Evaluation one, Evaluation other) {
+    double[] answers = one.predicted();
+    return MathArrays.distance(answers, other.predicted()) / Math.sqrt(answers.length);
   }
 
   /** Validation matrices, or for a user's family, ones scattered about its middle. */

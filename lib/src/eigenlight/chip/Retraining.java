@@ -67,6 +67,11 @@ final class Retraining {
     double[] row = model.form().place(data.training().get(0)).matrix().upper();
     Reach reach = new Reach(onDesign(model, start.twin().design()), start.twin(), row);
     Recipe recipe = Recipe.best().restarts(1).phaseNoise(PHASE_NOISE).seed(seed);
+    // A power's relative noise is twice its amplitude's.
+    double meters = 2 * Math.sqrt(start.twin().noise.proportional());
+    if (meters > recipe.loss().detectorNoise()) {
+      recipe = recipe.loss(recipe.loss().withDetectorNoise(Math.min(1, meters)));
+    }
     if (model.network().detector() == Detector.RATIO) {
       recipe = recipe.loss(Loss.SQUARED).phaseNoise(PAPER_PHASE_NOISE);
     }

@@ -178,7 +178,7 @@ final class Tracker {
     double common = StatUtils.percentile(levels, 50);
     List<String> parts = new ArrayList<>();
     if (Math.abs(Math.log(common)) > NOTABLE) {
-      parts.add("the laser's light arrives " + Text.rounded(common, 2) + " times as strong");
+      parts.add("the laser's light arrives " + Text.rounded(common, common < 1 ? 2 : 3) + " times as strong");
     }
     for (int i = 0; i < levels.length; i++) {
       if (Math.abs(Math.log(levels[i] / common)) > NOTABLE) {
@@ -215,11 +215,13 @@ final class Tracker {
   }
 
   private void raiseAlarm() {
-    InputException.require(
-        ++alarms <= MOST_ALARMS,
-        "the readings keep straying from the twin, faster than it can follow: steady the laser and"
-            + " the chip's temperature, and check the settling time; then calibrate and tune"
-            + " again");
+    if (++alarms > MOST_ALARMS) {
+      alarms = 0; // The user may mend the cause, and try again with the same solver.
+      throw new InputException(
+          "the readings keep straying from the twin, faster than it can follow: steady the laser"
+              + " and the chip's temperature, and check the settling time; then calibrate and tune"
+              + " again");
+    }
     if (!recover() && alarms > 1.5) {
       slack *= SLACK_STEP;
     }

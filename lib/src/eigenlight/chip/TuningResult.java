@@ -28,9 +28,6 @@ public record TuningResult(
   /** With room for the rounding of a fraction that is exactly one point short. */
   private static final double ONE_POINT = 0.01 + 1e-9;
 
-  /** In tolerances, the error that the twin may fail to expect. It costs a rough model a point. */
-  private static final double UNEXPECTED = 0.12;
-
   /** Signed models are judged by their RMSE, which may be this many times the ideal one. */
   private static final double SIGNED_RMSE = 1.2;
 
@@ -38,7 +35,7 @@ public record TuningResult(
    * A model's score on the chip.
    *
    * @param rmse as measured
-   * @param expected what the twin predicts, with the meters' noise
+   * @param expected what the twin predicts, with as much noise as the readings showed
    */
   public record Score(double rmse, Evaluation expected) {
     /**
@@ -46,11 +43,15 @@ public record TuningResult(
      * the readings measure how far the chip is from the twin: a control variate.
      */
     static Score of(TunedModel model, Evaluation measured, Twin twin, Samples all) {
-      double onAll = Forecast.evaluate(model, twin, all, 0).rmse();
-      double onSame = Forecast.evaluate(model, twin, measured.samples(), 0).rmse();
-      double excess = measured.rmse() * measured.rmse() - onSame * onSame;
+      Evaluation onAll = Forecast.evaluate(model, twin, all, 0);
+      Evaluation onSame = Forecast.evaluate(model, twin, measured.samples(), 0);
+      double excess = measured.loss() - onSame.loss();
+      // The twin's error at random settings overstates the scatter at a model's own settings.
+      double scatter = Forecast.distance(measured, onSame);
+      double twins = Forecast.distance(Forecast.evaluate(model, twin, all, 1), onAll);
       return new Score(
-          Math.sqrt(Math.max(0, onAll * onAll + excess)), Forecast.evaluate(model, twin, all, 1));
+          Math.sqrt(Math.max(0, onAll.loss() + excess) / all.order()),
+          Forecast.evaluate(model, twin, all, scatter / twins));
     }
 
     @Override
@@ -89,12 +90,8 @@ public record TuningResult(
         : String.join(" ", faults) + " Mend that, then calibrate and tune again.";
   }
 
-  // The twin must expect it, and the readings bear it out.
   private boolean isWithinAPoint() {
-    Score score = kept ? after : before;
-    double unexpected = UNEXPECTED * model.model().domain().tolerance();
-    return withinAPoint(score.expected.accuracy(), ideal.accuracy())
-        && score.rmse <= Math.hypot(Math.max(score.expected.rmse(), ideal.rmse()), unexpected);
+    return withinAPoint((kept ? after : before).expected.accuracy(), ideal.accuracy());
   }
 
   @Override

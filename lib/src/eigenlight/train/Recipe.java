@@ -275,7 +275,7 @@ public final class Recipe implements Cloneable {
     return with(r -> r.loss = value);
   }
 
-  Loss loss() {
+  public Loss loss() {
     return loss;
   }
 

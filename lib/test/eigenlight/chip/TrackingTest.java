@@ -128,7 +128,7 @@ class TrackingTest {
   @ValueSource(ints = {0, 30})
   void theLaserIsFollowedUntilItIsOff(int from) {
     assertFollows("0.7 times as strong", run(from, NOTHING, times(0.7)));
-    assertFollows("10 times as strong", run(from, NOTHING, times(10)));
+    assertFollows("arrives 12.", run(from, NOTHING, times(12.5)));
     assertStops("check the laser", from, run(from, NOTHING, times(0)));
     assertStops("finite power", from, run(from, NOTHING, times(Double.NaN)));
   }
