@@ -122,7 +122,8 @@ final class solve implements Runnable {
 
   private void simulate(Path table) {
     InputException.require(
-        !chips.isChosen() && chips.chipFile() == null, "a chip needs --twin FILE from calibrate, or --model FILE from tune");
+        !chips.isChosen() && chips.chipFile() == null,
+        "a chip needs --twin FILE from calibrate, or --model FILE from tune");
     Solver solver =
         model == null
             ? Solver.shipped(phaseNoise, options.seed)

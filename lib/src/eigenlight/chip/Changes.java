@@ -22,11 +22,15 @@ final class Changes {
   /** The step of the laser's logarithm over which its derivative is taken. */
   private static final double LASER_STEP = 0.02;
 
+  /** The least error of a dark port's power, against its mean power and the twin's own error. */
+  private static final double DARK_ERROR = 0.1;
+
   final Twin twin;
   final int[] ports;
   private final int[] heaters;
   private final ChipDesign design;
   private final Propagator engine;
+  private final Noise noise;
 
   // The engine takes a sample for each port's derivatives, and one more with a brighter laser.
   private final float[][] phases;
@@ -44,6 +48,13 @@ final class Changes {
     InputException.require(
         ports.length < Propagator.CAPACITY,
         "a chip that solves has at most " + (Propagator.CAPACITY - 1) + " lit ports");
+    // Calibration sees few nearly dark ports, and so can make far too little of its error there.
+    double squared = twin.error() * twin.error();
+    noise =
+        new Noise(
+            Math.max(twin.noise.floor(), DARK_ERROR * DARK_ERROR * squared),
+            Math.max(twin.noise.steady(), squared / 2),
+            twin.noise.proportional());
     engine = new Propagator(design);
     engine.use(twin.device.hardware());
     phases = new float[design.heaters()][ports.length + 1];
@@ -141,11 +152,11 @@ final class Changes {
       double amplitude = Noise.amplitude(watts / mean);
       // The twin's dark level may be the meter's or stray light, and only the latter scales.
       double dark = twin.watts(port, 0);
-      double deviation = twin.deviation(port, watts);
+      double deviation = mean * noise.powerDeviation(watts / mean);
       double distrust = Math.hypot(slack, dark * (1 / level(at, i) - 1) / deviation);
       misses[i] =
           (Noise.amplitude(measured[port] / mean) - amplitude)
-              / (distrust * twin.noise.deviation(amplitude));
+              / (distrust * noise.deviation(amplitude));
       double perWatt = 1 / (distrust * deviation);
       double perIntensity = perWatt * twin.gain(port);
       for (int h = 0; h < heaters.length; h++) {

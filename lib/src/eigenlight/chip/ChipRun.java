@@ -21,15 +21,24 @@ import java.util.function.ObjIntConsumer;
  */
 public final class ChipRun {
   /** The answers after which the twin is asked again whether a model still suits the chip. */
-  private static final int REVIEW_EVERY = 1000;
+  private static final int REVIEW_EVERY = 500;
 
   /** The same after the laser's power has changed by this share, on a nonlinear chip. */
   private static final double REVIEW_LASER = 0.05;
 
-  /** A model may grow this much worse than it was; in tolerances, and as a share of its RMSE. */
-  private static final double HARMLESS = 0.05;
+  private static final double NOTABLE_SCATTER = 1.3;
 
-  private static final double HARMLESS_SHARE = 0.35;
+  /** The error, in tolerances, that a change may add before the model is retrained. */
+  private static final double NOTICEABLE = 0.04;
+
+  /** The same before the run stops. It costs a model of 95% accuracy about a point. */
+  private static final double HARMFUL = 0.1;
+
+  /** A rough model may in any case gain this share of its RMSE, in quadrature. */
+  private static final double HARMLESS_SHARE = 0.3;
+
+  /** A model that was retrained is left alone until its RMSE has grown by this factor again. */
+  private static final double RETRY = 1.05;
 
   /** One model's state in this run. */
   private static final class Use {
@@ -37,6 +46,7 @@ public final class ChipRun {
     int answers;
     int recoveries;
     double laser = 1;
+    double retrainedTo;
 
     Use(TunedModel tuned) {
       current = tuned;
@@ -147,38 +157,48 @@ public final class ChipRun {
     if (++use.answers % REVIEW_EVERY == 0 || use.recoveries != tracker.recoveries() || laserMoved) {
       use.recoveries = tracker.recoveries();
       use.laser = tracker.laser();
-      use.current = suited(given, use.current);
+      review(given, use);
     }
     return use.current;
   }
 
-  private TunedModel suited(TunedModel given, TunedModel current) {
-    if (tracker.slack() <= 1.1 && tracker.describe().isEmpty() && current.equals(given)) {
-      return given;
+  private static double allowed(TunedModel tuned, double tolerances) {
+    double rmse = tuned.forecast();
+    return Math.hypot(
+        rmse, Math.max(tolerances * tuned.model().domain().tolerance(), HARMLESS_SHARE * rmse));
+  }
+
+  private void review(TunedModel given, Use use) {
+    TunedModel current = use.current;
+    if (tracker.scatter() <= NOTABLE_SCATTER
+        && tracker.describe().isEmpty()
+        && current.equals(given)) {
+      return;
     }
     Twin now = tracker.twin();
     double before = given.forecast();
-    double harmless =
-        Math.max(HARMLESS * given.model().domain().tolerance(), HARMLESS_SHARE * before);
-    double limit = Math.hypot(before, harmless);
-    double expected = Forecast.rmse(current, now, given.typicalMatrices(), tracker.slack());
-    if (expected <= limit) {
-      return current;
-    }
-    if (Tuning.hasStandardData(given.model())) {
+    Samples typical = given.typicalMatrices();
+    double expected = Forecast.rmse(current, now, typical, tracker.scatter());
+    // Retraining mends a changed chip, and not a noisier one.
+    if (Forecast.rmse(current, now, typical, 1) > allowed(given, NOTICEABLE)
+        && expected > RETRY * use.retrainedTo
+        && Tuning.hasStandardData(given.model())) {
       notes.accept("The model is being retrained for the chip as it is now.");
       TunedModel retrained = TunedModel.of(given.model(), now).retrained(1);
-      expected = Forecast.rmse(retrained, now, given.typicalMatrices(), tracker.slack());
-      if (expected <= limit) {
-        return retrained;
-      }
+      double better = Forecast.rmse(retrained, now, typical, tracker.scatter());
+      use.current = better < expected ? retrained : current;
+      expected = Math.min(better, expected);
+      use.retrainedTo = expected;
+    }
+    if (expected <= allowed(given, HARMFUL)) {
+      return;
     }
     List<String> causes = new ArrayList<>();
     if (!tracker.describe().isEmpty()) {
       causes.add(tracker.describe());
     }
-    if (tracker.slack() > 1.1) {
-      causes.add("the readings scatter " + Text.rounded(tracker.slack(), 2) + " times as much");
+    if (tracker.scatter() > NOTABLE_SCATTER) {
+      causes.add("the readings scatter " + Text.rounded(tracker.scatter(), 2) + " times as much");
     }
     throw new InputException(
         Text.format(

@@ -25,10 +25,11 @@ final class Tracker {
   /** The χ² that readings may gather beyond twice their due before the chip is in doubt. */
   private static final double ALARM = 40;
 
-  /** Alarms are counted with a memory of about 100 sound readings. More than this ends the run. */
-  private static final double MOST_ALARMS = 6;
+  /** Alarms and scatter are remembered for about 100 sound readings. */
+  private static final double MEMORY = 0.99;
 
-  private static final double ALARM_MEMORY = 0.99;
+  /** More alarms than this within that memory end the run. */
+  private static final double MOST_ALARMS = 6;
 
   /** The limits widen by this much when alarms keep finding nothing, and then slowly close. */
   private static final double SLACK_STEP = 1.4;
@@ -53,6 +54,7 @@ final class Tracker {
   private double doubt;
   private double alarms;
   private double slack = 1;
+  private double meanSquare = 1;
   private long readings;
   private int sinceProbe;
   private int recoveries;
@@ -157,9 +159,9 @@ final class Tracker {
     return changes.laser(filter.state());
   }
 
-  /** The scatter of the readings against the twin's own error, and at least 1. */
-  double slack() {
-    return slack;
+  /** The scatter of the last hundred readings against the twin's own error, and at least 1. */
+  double scatter() {
+    return Math.sqrt(Math.max(1, meanSquare));
   }
 
   long readings() {
@@ -178,7 +180,10 @@ final class Tracker {
     double common = StatUtils.percentile(levels, 50);
     List<String> parts = new ArrayList<>();
     if (Math.abs(Math.log(common)) > NOTABLE) {
-      parts.add("the laser's light arrives " + Text.rounded(common, common < 1 ? 2 : 3) + " times as strong");
+      parts.add(
+          "the laser's light arrives "
+              + Text.rounded(common, common < 1 ? 2 : 3)
+              + " times as strong");
     }
     for (int i = 0; i < levels.length; i++) {
       if (Math.abs(Math.log(levels[i] / common)) > NOTABLE) {
@@ -209,7 +214,9 @@ final class Tracker {
       return false;
     }
     innovation.accept();
-    alarms *= ALARM_MEMORY;
+    double square = innovation.chiSquared() * slack * slack / changes.ports.length;
+    meanSquare += (1 - MEMORY) * (square - meanSquare);
+    alarms *= MEMORY;
     slack = Math.pow(slack, SLACK_MEMORY);
     return true;
   }
