@@ -26,6 +26,7 @@ public final class ChipRun {
   /** The same after the laser's power has changed by this share, on a nonlinear chip. */
   private static final double REVIEW_LASER = 0.05;
 
+  /** The same after the readings' scatter has grown by this factor. */
   private static final double NOTABLE_SCATTER = 1.3;
 
   /** The error, in tolerances, that a change may add before the model is retrained. */
@@ -40,12 +41,13 @@ public final class ChipRun {
   /** A model that was retrained is left alone until its RMSE has grown by this factor again. */
   private static final double RETRY = 1.05;
 
-  /** One model's state in this run. */
+  /** One model in this run, and how things stood when it last passed a review. */
   private static final class Use {
     TunedModel current;
     int answers;
     int recoveries;
     double laser = 1;
+    double scatter = 1;
     double retrainedTo;
 
     Use(TunedModel tuned) {
@@ -154,10 +156,15 @@ public final class ChipRun {
     Use use = uses.computeIfAbsent(given, Use::new);
     boolean laserMoved =
         twin.hasAbsorber() && Math.abs(Math.log(tracker.laser() / use.laser)) > REVIEW_LASER;
-    if (++use.answers % REVIEW_EVERY == 0 || use.recoveries != tracker.recoveries() || laserMoved) {
+    if (++use.answers > REVIEW_EVERY
+        || laserMoved
+        || use.recoveries != tracker.recoveries()
+        || tracker.scatter() > NOTABLE_SCATTER * use.scatter) {
+      review(given, use);
+      use.answers = 0;
       use.recoveries = tracker.recoveries();
       use.laser = tracker.laser();
-      review(given, use);
+      use.scatter = tracker.scatter();
     }
     return use.current;
   }

@@ -2,7 +2,6 @@ package eigenlight.chip;
 
 import eigenlight.chip.fit.KalmanFilter;
 import eigenlight.io.InputException;
-import eigenlight.io.Text;
 import eigenlight.train.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import org.apache.commons.math3.stat.StatUtils;
 
 /**
  * Sets phases on a chip, and holds every reading against the twin. The twin predicts the powers for
@@ -36,8 +34,8 @@ final class Tracker {
 
   private static final double SLACK_MEMORY = 0.9995;
 
-  /** Radians, or a share of the light. Smaller changes are corrected and not mentioned. */
-  private static final double NOTABLE = 0.03;
+  /** A nonlinear chip's twin is refitted only if the laser's power has changed by less. */
+  private static final double SAME_LASER = 0.06;
 
   /** What to set, and who gets the watts once the reading is known to be sound. */
   @SuppressWarnings("ArrayRecordComponent") // It never leaves the package.
@@ -50,7 +48,7 @@ final class Tracker {
   private final List<Reading> sound = new ArrayList<>();
   private Changes changes;
   private KalmanFilter filter;
-  private double[] reported;
+  private ChangeReport report;
   private double doubt;
   private double alarms;
   private double slack = 1;
@@ -67,7 +65,7 @@ final class Tracker {
     this.notes = notes;
     changes = new Changes(twin);
     filter = firstFilter();
-    reported = filter.state();
+    report = new ChangeReport(changes, notes);
   }
 
   /** A fresh twin knows each phase to about 0.005 rad, and the light's level to about 1%. */
@@ -117,7 +115,7 @@ final class Tracker {
         waiting.forEach(Runnable::run);
         done += waiting.size();
         waiting.clear();
-        reportIfMoved(2 * NOTABLE + distance(changes.none(), reported));
+        report.drifted(readings, filter.state());
       }
     }
   }
@@ -135,12 +133,12 @@ final class Tracker {
   /** Fits the twin again with the kept readings, and goes on from that twin. */
   void refit() {
     // A twin holds one laser power, and a nonlinear chip's old readings would not fit a new one.
-    if (sound.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > 2 * NOTABLE)) {
+    if (sound.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > SAME_LASER)) {
       return;
     }
     changes = new Changes(twin().refit(sound));
     filter = firstFilter();
-    reported = filter.state();
+    report = new ChangeReport(changes, notes);
     sound.clear();
   }
 
@@ -174,36 +172,7 @@ final class Tracker {
 
   /** How the chip now differs from its twin. It is empty if the difference is slight. */
   String describe() {
-    double[] state = filter.state();
-    double[] levels = new double[changes.ports.length];
-    Arrays.setAll(levels, i -> changes.level(state, i));
-    double common = StatUtils.percentile(levels, 50);
-    List<String> parts = new ArrayList<>();
-    if (Math.abs(Math.log(common)) > NOTABLE) {
-      parts.add(
-          "the laser's light arrives "
-              + Text.rounded(common, common < 1 ? 2 : 3)
-              + " times as strong");
-    }
-    for (int i = 0; i < levels.length; i++) {
-      if (Math.abs(Math.log(levels[i] / common)) > NOTABLE) {
-        parts.add(
-            Text.format("port %d gets %.2f times its share", changes.ports[i], levels[i] / common));
-      }
-    }
-    double moved = phaseDistance(changes.none(), state);
-    if (moved > NOTABLE / 2) {
-      parts.add("the phases have drifted by " + Text.rounded(moved, 2) + " rad");
-    }
-    return String.join(", ", parts.size() <= 4 ? parts : summarised(parts));
-  }
-
-  private static List<String> summarised(List<String> parts) {
-    List<String> few = new ArrayList<>(parts);
-    long ports = few.stream().filter(part -> part.startsWith("port")).count();
-    few.removeIf(part -> part.startsWith("port"));
-    few.add("the coupling of " + ports + " ports has changed");
-    return few;
+    return report.describe(filter.state());
   }
 
   /** Page's cumulative sum, which one wild reading or a run of poor ones takes past the limit. */
@@ -242,38 +211,9 @@ final class Tracker {
     recoveries++;
     if (found.jumped()) {
       sound.clear();
-      reportIfMoved(NOTABLE);
+      report.jumped(readings, filter.state());
     }
     return found.jumped();
-  }
-
-  private void reportIfMoved(double least) {
-    double[] state = filter.state();
-    if (distance(reported, state) > least) {
-      reported = state;
-      String now = describe();
-      notes.accept(
-          Text.format(
-              "At reading %d, %s.",
-              readings, now.isEmpty() ? "the chip is as it was" : now + "; this is corrected"));
-    }
-  }
-
-  private double distance(double[] from, double[] to) {
-    double largest = phaseDistance(from, to);
-    for (int i = 0; i < changes.ports.length; i++) {
-      largest =
-          Math.max(largest, Math.abs(Math.log(changes.level(to, i) / changes.level(from, i))));
-    }
-    return largest;
-  }
-
-  private double phaseDistance(double[] from, double[] to) {
-    double squares = 0;
-    for (int i = 0; i < changes.visiblePhases(); i++) {
-      squares += Math.pow(to[i] - from[i], 2) / changes.visiblePhases();
-    }
-    return Math.sqrt(squares);
   }
 
   private double[] volts(double[] phases, double[] state) {

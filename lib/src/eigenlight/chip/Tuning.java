@@ -45,6 +45,7 @@ public record Tuning(
   private static final int MAX_CHECK_READINGS = 200;
   private static final int MAX_REFIT_READINGS = 1000;
   private static final int MAX_VALIDATION = 2000;
+  private static final int MOST_NAMED = 8;
   private static final int SIGNED_MATRICES = 50_000;
   private static final int SIGNED_STEPS = 50_000;
 
@@ -217,16 +218,19 @@ public record Tuning(
   private static List<String> obstacles(TunedModel tuned, Dataset data) {
     Twin twin = tuned.twin();
     List<String> obstacles = new ArrayList<>(twin.faults());
-    if (!twin.shortHeaters().isEmpty()) {
+    List<Integer> needed = twin.shortHeaters();
+    if (!needed.isEmpty()) {
       obstacles.add(
           Text.format(
               "No other heater can stand in for %s, so the model has fewer phases to work with.",
-              Diagnosis.heaters(twin.shortHeaters())));
+              needed.size() > MOST_NAMED
+                  ? needed.size() + " of those"
+                  : Diagnosis.heaters(needed)));
     }
     if (twin.hasAbsorber() && !tuned.model().network().feed().setsPhases()) {
-      double needed = Retraining.laserNeeded(tuned.model(), data) / twin.laser();
-      if (needed > 1.5) {
-        obstacles.add(Text.format("The model was made for %.1f times this laser power.", needed));
+      double laser = Retraining.laserNeeded(tuned.model(), data) / twin.laser();
+      if (laser > 1.5) {
+        obstacles.add(Text.format("The model was made for %.1f times this laser power.", laser));
       }
     }
     return obstacles;

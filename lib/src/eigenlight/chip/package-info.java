@@ -1,6 +1,7 @@
 //SOURCES Calibration.java
 //SOURCES CappedChip.java
 //SOURCES Causes.java
+//SOURCES ChangeReport.java
 //SOURCES Changes.java
 //SOURCES Chip.java
 //SOURCES ChipRun.java

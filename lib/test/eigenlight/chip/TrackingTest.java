@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import static eigenlight.chip.Refusals.assertRefused;
 import static eigenlight.chip.SmallMesh.CHIP;
 import static eigenlight.chip.SmallMesh.DATA;
 import static eigenlight.chip.SmallMesh.DESIGN;
@@ -7,6 +8,7 @@ import static eigenlight.chip.SmallMesh.TUNED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.chip.fit.Noise;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.train.Models;
@@ -163,6 +165,29 @@ class TrackingTest {
     SplittableRandom random = new SplittableRandom(1);
     Outcome flicker = run(30, NOTHING, watts -> times(random.nextDouble(0.5, 1.5)).accept(watts));
     assertStops("calibrate and tune again", 30, flicker);
+  }
+
+  @Test
+  void metersThatGrowNoisyStopTheRunAndKeepItStopped() {
+    SplittableRandom random = new SplittableRandom(1);
+    Consumer<double[]> noise =
+        w -> Arrays.setAll(w, p -> w[p] * (1 + 0.04 * random.nextGaussian()));
+    Solver solver = TUNED.on(new AlteredChip(CHIP.rewound(), v -> v, after(30, noise)));
+    List<Solver.Job> jobs = DATA.test().first(200).stream().map(solver::plan).toList();
+    assertRefused("tune again", () -> solver.run(jobs));
+    assertRefused("tune again", () -> solver.run(jobs.subList(0, 20)));
+  }
+
+  /** A twin can make too little of its error at a dark port, which calibration seldom meets. */
+  @Test
+  void aNearlyDarkPortRaisesNoAlarm() {
+    Twin twin = TuningTest.Paper.TWIN;
+    Noise bold = new Noise(0, 1e-7, twin.noise.proportional());
+    Twin sure = new Twin(twin.survey, twin.device, twin.range, twin.meanWatts, twin.error(), bold);
+    AlteredChip counted = AlteredChip.counting(TuningTest.Paper.CHIP.rewound());
+    Samples test = Tuning.dataFor(Models.chip(2)).test();
+    TunedModel.of(Models.chip(2), sure).evaluate(counted, test);
+    assertTrue(counted.readings < 1.035 * test.size(), counted.readings + " readings");
   }
 
   @Test
