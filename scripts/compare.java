@@ -31,6 +31,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +43,7 @@ final class compare implements Runnable {
   private static final int[] BUDGETS = {
     10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000
   };
+  private static final double CLOSE = 1.1;
   private static final double[] PACES = {0.1, 0.3, 1, 3, 10};
 
   @Option(names = "--twin", paramLabel = "FILE", description = "(default: calibrate the chip)")
@@ -83,45 +85,53 @@ final class compare implements Runnable {
             new Racer(
                 "finite-differences-with-twin", Method.FINITE_DIFFERENCES, twin, Mark.DASHED, 3));
 
-    double ideal = model.evaluate(data.test()).accuracy();
-    Summary summary = new Summary().add(model.order(), "ideal", "accuracy", ideal);
-    Plot byReadings = new Plot("Tuning a simulated chip", "tuning readings", "test accuracy");
-    Plot byTime = new Plot("The same in lab time", "minutes, with calibration", "test accuracy");
+    Evaluation ideal = model.evaluate(data.test());
+    int order = model.order();
+    Summary summary = new Summary().add(order, "ideal", "accuracy", ideal.accuracy());
+    summary.add(order, "ideal", "rmse", ideal.rmse());
+    Plot byReadings = new Plot("Tuning a simulated chip", "tuning readings", "test RMSE");
+    Plot byTime = new Plot("The same in lab time", "minutes, with calibration", "test RMSE");
     try (ProgressBar bar = new ProgressBar("Racing")) {
       for (Racer racer : racers) {
         double[] budgets = budgets(racer);
         Progress progress = bar.part(1.0 / racers.size() / budgets.length);
-        double[] accuracies =
+        List<Evaluation> scores =
             Parallel.map(
-                    budgets.length,
-                    options.threads(),
-                    i -> race(racer, (int) budgets[i], chip, model, data, progress))
-                .stream()
-                .mapToDouble(Evaluation::accuracy)
-                .toArray();
+                budgets.length,
+                options.threads(),
+                i -> race(racer, (int) budgets[i], chip, model, data, progress));
+        double[] rmses = scores.stream().mapToDouble(Evaluation::rmse).toArray();
         double[] minutes =
             Arrays.stream(budgets)
                 .map(n -> (twin.readings() + n) * Chip.SECONDS_PER_READING / 60)
                 .toArray();
-        byReadings.add(racer.name, racer.mark, Style.colour(racer.colour), budgets, accuracies);
-        byTime.add(racer.name, racer.mark, Style.colour(racer.colour), minutes, accuracies);
-        double needed =
-            IntStream.range(0, budgets.length)
-                .filter(i -> TuningResult.withinAPoint(accuracies[i], ideal))
-                .mapToDouble(i -> budgets[i])
-                .findFirst()
-                .orElse(Double.NaN);
-        summary.add(model.order(), racer.name, "readings-to-within-a-point", needed);
-        summary.add(model.order(), racer.name, "accuracy", accuracies[budgets.length - 1]);
+        byReadings.add(racer.name, racer.mark, Style.colour(racer.colour), budgets, rmses);
+        byTime.add(racer.name, racer.mark, Style.colour(racer.colour), minutes, rmses);
+        IntPredicate accurate =
+            i -> TuningResult.withinAPoint(scores.get(i).accuracy(), ideal.accuracy());
+        IntPredicate close = i -> rmses[i] <= CLOSE * ideal.rmse();
+        summary.add(order, racer.name, "readings-to-within-a-point", first(budgets, accurate));
+        summary.add(order, racer.name, "readings-to-within-a-tenth-of-rmse", first(budgets, close));
+        summary.add(order, racer.name, "accuracy", scores.get(budgets.length - 1).accuracy());
+        summary.add(order, racer.name, "rmse", rmses[budgets.length - 1]);
       }
     }
     output.save(summary);
     for (Plot plot : List.of(byReadings, byTime)) {
-      plot.level("ideal", Mark.DASH_DOT, ideal).logX().legend(Corner.BOTTOM_RIGHT);
+      plot.level("ideal", Mark.DASH_DOT, ideal.rmse()).logX().legend(Corner.TOP_RIGHT);
     }
     output.save("compare", Figure.of(2, byReadings, byTime).panelSize(520, 360));
     System.out.println(summary);
     System.out.println(output);
+  }
+
+  /** The least budget that meets a mark, or NaN if none does. */
+  private static double first(double[] budgets, IntPredicate meets) {
+    return IntStream.range(0, budgets.length)
+        .filter(meets)
+        .mapToDouble(i -> budgets[i])
+        .findFirst()
+        .orElse(Double.NaN);
   }
 
   private double[] budgets(Racer racer) {

@@ -123,9 +123,11 @@ final class paper implements Runnable {
               "Tolerance",
               """
               Our shipped models on flawed chips; the paper has no such figure. The maps give the
-              accuracy against the sizes of two flaws, with no correction. The curves give the share
-              of chips that reach an accuracy, after each stage of correction. Yield is the share
-              within a point of the ideal accuracy. <i>Simulated.</i>\
+              accuracy against the sizes of two flaws, with no correction. The next row gives the
+              share of chips that reach an error, after each stage of correction. Yield is the share
+              within a point of the ideal accuracy. The last row has the paper's recipe, untuned,
+              against the size of all flaws. <b>The sizes that explain the paper's measurements are
+              a fit.</b> <i>Simulated, but for the points labelled “paper”.</i>\
               """),
           new Section(
               new controls(),

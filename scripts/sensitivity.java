@@ -184,20 +184,18 @@ final class sensitivity implements Runnable {
     for (int order : orders) {
       String title = Text.format("%d×%d paper recipe, untuned", order, order);
       Plot plot = new Plot(title, "size of the flaws (1 is typical)", "test accuracy");
-      int colour = 0;
-      for (Curve curve : curves.stream().filter(c -> c.order == order).toList()) {
-        double own = bestSize(List.of(curve));
-        plot.add(curve.name, Mark.SOLID, Style.colour(colour), SIZES, curve.accuracies);
-        plot.add(
-            "paper, " + curve.name + ", at its fitted size",
-            Mark.POINTS,
-            Style.colour(colour++),
-            new double[] {own},
-            new double[] {curve.measured()});
-        summary.add(order, curve.name, "fitted-flaw-size", own);
+      List<Curve> own = curves.stream().filter(curve -> curve.order == order).toList();
+      for (Curve curve : own) {
+        plot.add(curve.name, Mark.SOLID, SIZES, curve.accuracies);
+        summary.add(order, curve.name, "fitted-flaw-size", bestSize(List.of(curve)));
         summary.add(order, curve.name, "accuracy-at-common-fitted-size", curve.at(fitted));
       }
-      String label = "one size fitted to all: " + Text.rounded(fitted, 2);
+      plot.points(
+          "paper, measured",
+          own.stream().mapToDouble(curve -> bestSize(List.of(curve))).toArray(),
+          own.stream().mapToDouble(Curve::measured).toArray());
+      plot.note("A fit: each point is put where it meets its curve.");
+      String label = "fit to all six: " + Text.rounded(fitted, 2);
       plot.add(label, Mark.DASHED, Style.GREY, new double[] {fitted, fitted}, new double[] {0, 1});
       panels.add(plot.logX().yRange(0, 1).legend(Corner.BOTTOM_LEFT));
       summary.add(order, "paper-recipe", "common-fitted-flaw-size", fitted);

@@ -36,8 +36,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -151,44 +154,13 @@ final class tolerance implements Runnable {
 
     Rows rows = new Rows("order", "chip", "stage", "accuracy", "rmse");
     for (int m = 0; m < models.size(); m++) {
-      int order = models.get(m).order();
-      Evaluation flawless = models.get(m).evaluate(data.get(m).test());
-      double ideal = flawless.accuracy();
-      summary.add(order, "ideal", "accuracy", ideal);
-      String title = Text.format("%d×%d yield of %d simulated chips", order, order, count);
-      Plot plot =
-          new Plot(title, "test accuracy", "share of chips at or above").legend(Corner.BOTTOM_LEFT);
-      int colour = 0;
-      for (Stage stage : Stage.values()) {
-        double[] accuracies = new double[count];
-        double worstRmse = 0;
-        for (int i = 0; i < count; i++) {
-          Evaluation score =
-              m < trials.get(i).size() ? stage.score.apply(trials.get(i).get(m)) : null;
-          accuracies[i] = score == null ? 0 : score.accuracy();
-          double rmse = score == null ? Double.NaN : score.rmse();
-          worstRmse = Math.max(worstRmse, rmse);
-          rows.add(order, first.seed() + i, Names.of(stage), accuracies[i], rmse);
+      Map<Long, Trial> bySeed = new TreeMap<>();
+      for (int i = 0; i < count; i++) {
+        if (m < trials.get(i).size()) {
+          bySeed.put(first.seed() + i, trials.get(i).get(m));
         }
-        Arrays.sort(accuracies);
-        long good =
-            Arrays.stream(accuracies).filter(a -> TuningResult.withinAPoint(a, ideal)).count();
-        summary.add(order, Names.of(stage), "yield", (double) good / count);
-        summary.add(order, Names.of(stage), "accuracy", Arrays.stream(accuracies).sum() / count);
-        summary.add(order, Names.of(stage), "worst-accuracy", accuracies[0]);
-        summary.add(order, Names.of(stage), "worst-rmse-over-ideal", worstRmse / flawless.rmse());
-        double[] shares =
-            IntStream.range(0, count).mapToDouble(i -> 1 - (double) i / count).toArray();
-        plot.add(stage.label, Mark.MARKED, Style.colour(colour++), accuracies, shares);
       }
-      panels.add(
-          plot.add(
-                  "ideal",
-                  Mark.DASHED,
-                  Style.GREY,
-                  new double[] {ideal, ideal},
-                  new double[] {0, 1})
-              .xRange(0, 1));
+      panels.add(curves(models.get(m).evaluate(data.get(m).test()), bySeed, count, summary, rows));
     }
     panels.addAll(ofThePaper);
     output.save(summary);
@@ -198,6 +170,42 @@ final class tolerance implements Runnable {
     System.out.println(
         "Yield is the share of simulated chips within a point of the ideal accuracy.");
     System.out.println(output);
+  }
+
+  /** One model's results. Of {@code count} chips, those with no trial had to stop, and score 0. */
+  private static Plot curves(
+      Evaluation ideal, Map<Long, Trial> trials, int count, Summary summary, Rows rows) {
+    int order = ideal.samples().order();
+    summary.add(order, "ideal", "accuracy", ideal.accuracy());
+    summary.add(order, "ideal", "rmse", ideal.rmse());
+    String title = Text.format("%d×%d on %d simulated chips", order, order, count);
+    Plot plot = new Plot(title, "test RMSE over the ideal", "share of chips at or below");
+    for (Stage stage : Stage.values()) {
+      String name = Names.of(stage);
+      trials.forEach(
+          (seed, trial) -> {
+            Evaluation score = stage.score.apply(trial);
+            rows.add(order, seed, name, score.accuracy(), score.rmse());
+          });
+      List<Evaluation> scores = trials.values().stream().map(stage.score).toList();
+      double[] accuracies =
+          Arrays.copyOf(scores.stream().mapToDouble(Evaluation::accuracy).toArray(), count);
+      double[] ratios =
+          scores.stream().mapToDouble(s -> s.rmse() / ideal.rmse()).sorted().toArray();
+      long good =
+          Arrays.stream(accuracies)
+              .filter(accuracy -> TuningResult.withinAPoint(accuracy, ideal.accuracy()))
+              .count();
+      summary.add(order, name, "yield", (double) good / count);
+      summary.add(order, name, "accuracy", StatUtils.mean(accuracies));
+      summary.add(order, name, "worst-accuracy", StatUtils.min(accuracies));
+      summary.add(order, name, "worst-rmse-over-ideal", StatUtils.max(ratios));
+      double[] shares =
+          IntStream.rangeClosed(1, ratios.length).mapToDouble(i -> (double) i / count).toArray();
+      plot.add(stage.label, Mark.MARKED, ratios, shares);
+    }
+    plot.add("ideal", Mark.DASHED, Style.GREY, new double[] {1, 1}, new double[] {0, 1});
+    return plot.logX().legend(Corner.BOTTOM_RIGHT);
   }
 
   /** Calibrates once and tunes each model. A chip on which either has to stop scores nothing. */
