@@ -7,7 +7,7 @@ import eigenlight.io.Text;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -59,7 +59,7 @@ public final class ChipRun {
   private final Twin twin;
   private final Consumer<String> notes;
   private final boolean reviews;
-  private final Map<TunedModel, Use> uses = new IdentityHashMap<>();
+  private final Map<TunedModel, Use> uses = new HashMap<>();
   private long answers;
 
   ChipRun(Tracker tracker, Consumer<String> notes, boolean reviews) {

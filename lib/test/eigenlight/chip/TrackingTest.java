@@ -29,6 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Changes a chip under a run. Either the answers stay right, or the run stops and says why. */
 class TrackingTest {
   private static final int MATRICES = 80;
+
+  @SuppressWarnings("UnnecessaryLambda") // The name reads better in each case than a reference.
   private static final Consumer<double[]> NOTHING = values -> {};
 
   /** {@code stop} is empty if the run reached its end. */
