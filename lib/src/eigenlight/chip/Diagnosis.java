@@ -17,13 +17,20 @@ final class Diagnosis {
     List<Integer> weak = twin.weakHeaters();
     if (!weak.isEmpty()) {
       double least = weak.stream().mapToDouble(twin::reach).min().orElse(0);
+      double enough =
+          twin.control()
+              .setting(
+                  twin.design(),
+                  twin.control().drive(twin.design(), twin.maxSetting()) * 2.02 * Math.PI / least);
       faults.add(
           Text.format(
-              "Within %s %s, %s cannot reach 2π (the weakest reaches %.2fπ).",
+              "Within %s %s, %s cannot reach 2π: the weakest reaches %.2fπ, and needs about %s"
+                  + " %2$s.",
               Text.rounded(twin.maxSetting(), 3),
               twin.control().unit(),
               heaters(weak),
-              Math.floor(100 * least / Math.PI) / 100));
+              Math.floor(100 * least / Math.PI) / 100,
+              Text.rounded(enough, 3)));
     }
     if (twin.drifts()) {
       faults.add(

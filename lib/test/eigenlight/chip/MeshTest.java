@@ -107,6 +107,7 @@ class MeshTest {
     Twin twin = Calibration.of(chip).twin();
     assertEquals(Set.of(5), twin.deadHeaters());
     assertTrue(twin.toString().contains("heater 8 cannot reach 2π"), twin.toString());
+    assertTrue(twin.toString().matches(".*needs about [45]\\.\\d+ V\\..*"), twin.toString());
     // Heater 5 is within an MZI, where no other heater can stand in for it.
     assertTrue(twin.shortHeaters().contains(5), twin.shortHeaters().toString());
     assertEquals(Set.of(5), twin.hardware().stuckHeaters().keySet());
