@@ -21,7 +21,7 @@ class ArchitectureTest {
     "engine, io optics",
     "train, io data optics engine",
     "chip, io data optics engine train",
-    "instruments, io chip",
+    "instruments, io optics chip",
     "report, io data optics train chip instruments",
     "cli, io data optics train chip instruments report"
   })
