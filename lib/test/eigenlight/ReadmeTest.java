@@ -84,7 +84,8 @@ class ReadmeTest {
     try (JShell shell = JShell.builder().executionEngine("local").build()) {
       // A line that is indented goes on with the one before.
       for (String line : source.toString().split("\n(?=\\S)", -1)) {
-        for (SnippetEvent event : shell.eval(line)) {
+        for (SnippetEvent event :
+            shell.eval(shell.sourceCodeAnalysis().analyzeCompletion(line).source())) {
           assertEquals(
               Snippet.Status.VALID,
               event.causeSnippet() == null ? event.status() : Snippet.Status.VALID,

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a script as its own process, from the classes that were compiled with the tests. */
+/** Runs a script in another process, from the classes that were compiled with the tests. */
 public final class Scripts {
   private Scripts() {}
 
@@ -44,8 +44,15 @@ public final class Scripts {
     return new ProcessBuilder(command).directory(folder.toFile());
   }
 
+  /** Runs a script on a warm {@link Worker}, or any other main class as its own process. */
   public static Result run(Path folder, String mainClass, String... args) {
-    return run(command(folder, mainClass, args), "");
+    try {
+      return Runnable.class.isAssignableFrom(Class.forName(mainClass))
+          ? Worker.run(folder, mainClass, args)
+          : run(command(folder, mainClass, args), "");
+    } catch (ClassNotFoundException | IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
   }
 
   /** Runs a command to its end, with {@code input} on its standard input. */

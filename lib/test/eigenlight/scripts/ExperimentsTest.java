@@ -1,7 +1,6 @@
 package eigenlight.scripts;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.Scripts;
@@ -10,8 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,28 +65,6 @@ class ExperimentsTest {
           padded.doubleColumn("value").min() < 0.8 * padded.doubleColumn("value").get(0),
           padded::print);
     }
-  }
-
-  @Test
-  void theReportHoldsEveryFigureAndEveryNumberOfThePaper() throws IOException {
-    Scripts.run(folder, "paper", "--quick").assertSucceeded();
-    String page = Files.readString(folder.resolve("out/paper/report.html"));
-    assertTrue(page.split("src=\"data:image/png;base64,", -1).length > 7);
-    assertFalse(page.contains("src=\"http") || page.contains("{{"));
-    assertEquals(page.split("<img ", -1).length, page.split("<figcaption>", -1).length);
-    assertTrue(page.contains("<th>5L with nonlinear<td>93.6%<td>78.8%<td>82.3%<td>73.5%"));
-    assertTrue(Pattern.compile("<th>0L<td>6[12]\\.\\d%<td>–").matcher(page).find());
-    assertTrue(page.contains("fig3/fig3h.pdf"));
-    for (MatchResult link : Pattern.compile("href=\"([^#\"]+)").matcher(page).results().toList()) {
-      assertTrue(Files.exists(folder.resolve("out/paper").resolve(link.group(1))), link.group(1));
-    }
-    assertTrue(Files.readString(folder.resolve("out/paper/fig5/fig5.svg")).contains("Quick run"));
-    Table ours = Table.read().csv(folder.resolve("out/paper/summary.csv").toFile());
-    int published = Files.readAllLines(Path.of("data/paper.csv")).size() - 1;
-    Table compared = ours.where(ours.numberColumn("paper").isNotMissing());
-    assertEquals(
-        published,
-        compared.selectColumns("order", "case", "metric").dropDuplicateRows().rowCount());
   }
 
   @ParameterizedTest

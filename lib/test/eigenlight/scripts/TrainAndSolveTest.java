@@ -94,7 +94,8 @@ class TrainAndSolveTest {
         Scripts.command(folder, "train", "--epochs", "10000000", "--save", "kept.json")
             .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start();
-    while (!Files.exists(file) && training.isAlive()) {
+    while (training.isAlive()
+        && !(Files.exists(file) && Model.load(file).origin().validationAccuracy() > 0.5)) {
       Thread.sleep(50);
     }
     training.destroyForcibly().waitFor();
