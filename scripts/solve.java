@@ -209,7 +209,7 @@ final class solve implements Runnable {
         Text.format("signed-%dx%d-%s-%d.json", order, order, digest(twinSource), options.seed);
     Path cached = options.folder().path().resolve(name);
     if (Files.exists(cached)) {
-      return TunedModel.load(cached);
+      return TunedModel.of(TunedModel.load(cached).model(), twin);
     }
     TunedModel tuned;
     try (ProgressBar bar = new ProgressBar(Text.format("Training %dx%d", order, order))) {

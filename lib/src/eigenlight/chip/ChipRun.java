@@ -211,6 +211,6 @@ public final class ChipRun {
         Text.format(
             "the chip no longer suits the model: %s, which would take its RMSE from %s to %s. Undo"
                 + " the change, or tune again",
-            String.join(", and ", causes), Text.rounded(before, 2), Text.rounded(expected, 2)));
+            String.join(", and ", causes), Text.rounded(before, 3), Text.rounded(expected, 3)));
   }
 }

@@ -72,8 +72,11 @@ class TuningScriptsTest {
     double[] exact = {50, -50};
     assertArrayEquals(exact, result("eigenvalues").numberColumn("predicted").asDoubleArray(), 1);
 
-    String again = run("solve", "m.txt --twin twin.json --settings").assertSucceeded().out();
+    String again =
+        run("solve", "m.txt --twin twin.json --settings --laser 0.5").assertSucceeded().out();
     assertFalse(again.contains("Trained"), again);
+    assertTrue(again.contains("0.5 times as strong"), again);
+    assertArrayEquals(exact, result("eigenvalues").numberColumn("predicted").asDoubleArray(), 1);
     Table settings = result("settings");
     double[] volts =
         IntStream.range(0, SmallMesh.DESIGN.heaters())
