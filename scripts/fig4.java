@@ -184,7 +184,7 @@ final class fig4 implements Runnable {
             options.threads(),
             i ->
                 Trial.ofPaperModel(
-                    trained.get(i).model(), data, VirtualChip.of(chipSeed), options.seed));
+                    trained.get(i).model(), data, VirtualChip.of(chipSeed), options.tuning()));
     progress.advance(0.5);
 
     Map<String, Evaluation> drawn = new LinkedHashMap<>();

@@ -105,7 +105,8 @@ final class table1 implements Runnable {
         job -> {
           Model model = networks.get(job / count).trainings().get(job % count).model();
           Trial trial =
-              Trial.ofPaperModel(model, data, VirtualChip.of(chipSeed + job % count), options.seed);
+              Trial.ofPaperModel(
+                  model, data, VirtualChip.of(chipSeed + job % count), options.tuning());
           progress.advance(1.0 / jobs);
           return trial;
         });

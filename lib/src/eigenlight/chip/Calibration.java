@@ -104,7 +104,8 @@ public final class Calibration {
 
   /** Takes exactly this many readings and fits them. */
   public static Calibration of(Chip chip, int readings, long seed) {
-    return fit(survey(chip, readings, seed, Progress.NONE), seed, Progress.NONE);
+    Survey survey = survey(chip, readings, seed, Progress.byDefault("Reading"));
+    return fit(survey, seed, Progress.byDefault("Fitting"));
   }
 
   /** Fits readings taken before, such as those of {@link ReadingLog#load}. */
@@ -113,7 +114,7 @@ public final class Calibration {
   }
 
   public static Calibration fit(Survey survey) {
-    return fit(survey, 1, Progress.NONE);
+    return fit(survey, 1, Progress.byDefault("Fitting"));
   }
 
   /** Reads the chip at random heater powers. The first setting comes round again, to show drift. */

@@ -138,12 +138,12 @@ public final class ChipRun {
         count,
         i -> {
           TunedModel given = models.apply(i);
-          Driver driver = (reviews ? reviewed(given) : given).driver;
+          Electronics electronics = (reviews ? reviewed(given) : given).electronics;
           return new Tracker.Request(
-              driver.phases(rows.apply(i)),
+              electronics.phases(rows.apply(i)),
               watts -> {
                 answers++;
-                results.accept(driver.outputs(twin, watts), i);
+                results.accept(electronics.outputs(twin, watts), i);
               });
         });
   }

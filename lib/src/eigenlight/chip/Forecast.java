@@ -76,12 +76,12 @@ final class Forecast {
     double[] outputs = new double[rows.size() * rows.outputs()];
     for (int i = 0; i < rows.size(); i++) {
       Parallel.checkStopped();
-      double[] watts = now.predict(now.volts(tuned.driver.phases(row(rows, i))));
+      double[] watts = now.predict(now.volts(tuned.electronics.phases(row(rows, i))));
       for (int port = 0; port < watts.length; port++) {
         watts[port] += noise * now.deviation(port, watts[port]) * random.nextGaussian();
       }
       System.arraycopy(
-          tuned.driver.outputs(now, watts), 0, outputs, i * rows.outputs(), rows.outputs());
+          tuned.electronics.outputs(now, watts), 0, outputs, i * rows.outputs(), rows.outputs());
     }
     return outputs;
   }

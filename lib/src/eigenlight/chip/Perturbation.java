@@ -169,14 +169,14 @@ final class Perturbation {
     for (int i = 0; i < settings.length; i++) {
       values[settings[i]] += (float) nudges[i];
     }
-    double[] phases = new Driver(current().regressor(), start.twin()).phases(row);
+    double[] phases = new Electronics(current().regressor(), start.twin()).phases(row);
     System.arraycopy(held, 0, values, 0, held.length);
     double[][] light = new double[1][];
     tracker.run(
         1,
         i ->
             new Tracker.Request(
-                phases, watts -> light[0] = start.driver.intensities(tracker.base(), watts)));
+                phases, watts -> light[0] = start.electronics.intensities(tracker.base(), watts)));
     return light[0];
   }
 

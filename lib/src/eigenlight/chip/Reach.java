@@ -44,7 +44,7 @@ final class Reach {
       boolean allFed = network.feed() == Feed.PHASES;
       double[] phases = parameters.get(Part.PHASES);
       double[] volts =
-          twin.volts(allFed ? phases : new Driver(model.regressor(), twin).phases(row));
+          twin.volts(allFed ? phases : new Electronics(model.regressor(), twin).phases(row));
       double[] reached = twin.phases(volts);
       // Where only the modulators are fed, they and the heaters that follow them are left alone.
       int first = allFed ? 0 : design.modulatorHeaters() + design.inputs();

@@ -25,24 +25,25 @@ final class Retraining {
 
   private static final double ADAPTING_RATE = 0.003;
   private static final double POLISHING_RATE = 0.0005;
-  private static final int ADAPTING_STEPS = 30_000;
 
   /** An RMSE within this factor of the ideal needs no second, bolder attempt. */
   private static final double RECOVERED = 1.05;
 
   private final Dataset data;
   private final double pace;
+  private final int adaptingSteps;
   private final long seed;
 
-  Retraining(Dataset data, double pace, long seed) {
+  Retraining(Dataset data, double pace, int adaptingSteps, long seed) {
     this.data = data;
+    this.adaptingSteps = adaptingSteps;
     this.pace = pace;
     this.seed = seed;
   }
 
   /** Moves as far as the flaws call for. */
   TunedModel adapt(TunedModel start, Progress progress) {
-    TunedModel adapted = retrain(start, ADAPTING_RATE, ADAPTING_STEPS, progress.part(0.5));
+    TunedModel adapted = retrain(start, ADAPTING_RATE, adaptingSteps, progress.part(0.5));
     if (error(adapted) < RECOVERED * start.model().evaluate(data.validation()).rmse()) {
       progress.advance(0.5);
       return adapted;
@@ -53,13 +54,13 @@ final class Retraining {
       double share = Math.min(1, start.twin().laser() / laserNeeded(start.model(), data));
       from = start.with(dimmed(start.model(), share));
     }
-    TunedModel bold = retrain(from, 3 * ADAPTING_RATE, 3 * ADAPTING_STEPS, progress.part(0.5));
+    TunedModel bold = retrain(from, 3 * ADAPTING_RATE, 3 * adaptingSteps, progress.part(0.5));
     return error(bold) < error(adapted) ? bold : adapted;
   }
 
   /** Stays near the settings at which the twin was refitted. */
   TunedModel polish(TunedModel start, Progress progress) {
-    return retrain(start, POLISHING_RATE, ADAPTING_STEPS / 3, progress);
+    return retrain(start, POLISHING_RATE, adaptingSteps / 3, progress);
   }
 
   private TunedModel retrain(TunedModel start, double rate, int steps, Progress progress) {

@@ -35,10 +35,10 @@ public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, E
    * The paper's experiment. Its models have no power limit, so the chip gets the laser power that
    * the model needs, and an absorber only if the model has one.
    */
-  public static Trial ofPaperModel(Model model, Dataset data, VirtualChip chip, long seed) {
+  public static Trial ofPaperModel(Model model, Dataset data, VirtualChip chip, Tuning tuning) {
     Lit lit = Lit.of(model, data, chip);
-    Twin twin = Calibration.of(lit.chip, Calibration.DEFAULT_READINGS, seed).twin();
-    return of(lit.chip, twin, lit.model, data, Tuning.by(Tuning.Method.TWIN).seed(seed));
+    Twin twin = Calibration.of(lit.chip, Calibration.DEFAULT_READINGS, tuning.seed()).twin();
+    return of(lit.chip, twin, lit.model, data, tuning);
   }
 
   /** A model of the paper's on such a chip, driven as if the chip had no flaw. */

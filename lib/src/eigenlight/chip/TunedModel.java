@@ -37,7 +37,7 @@ import java.util.function.Supplier;
 public final class TunedModel {
   private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 2);
 
-  final Driver driver;
+  final Electronics electronics;
   private final Model model;
   private final Twin twin;
   private final OptionalDouble measured;
@@ -48,7 +48,7 @@ public final class TunedModel {
     this.model = model;
     this.twin = twin;
     this.measured = measured;
-    driver = new Driver(model.regressor(), twin);
+    electronics = new Electronics(model.regressor(), twin);
     typical = Suppliers.memoize(() -> Forecast.typicalMatrices(model));
     forecast = Suppliers.memoize(() -> Forecast.rmse(this, twin, typical.get(), 1));
   }
@@ -150,11 +150,12 @@ public final class TunedModel {
 
   /** Retrains through the twin, with no readings. {@link Tuning} also refits and checks. */
   public TunedModel retrained(long seed) {
-    return retrained(seed, Progress.NONE);
+    return retrained(seed, Progress.byDefault("Retraining"));
   }
 
   public TunedModel retrained(long seed, Progress progress) {
-    return new Retraining(Tuning.dataFor(model), 1, seed).adapt(this, progress);
+    return new Retraining(Tuning.dataFor(model), 1, Tuning.DEFAULT_STEPS, seed)
+        .adapt(this, progress);
   }
 
   /** Takes a matrix through its exact steps, or refuses it, with no reading. */
@@ -173,7 +174,7 @@ public final class TunedModel {
 
   /** The radians that {@link #volts} aims at, in heater order and not wrapped. */
   public double[] phases(SymmetricMatrix matrix) {
-    return driver.phases(model.place(matrix).matrix().upper());
+    return electronics.phases(model.place(matrix).matrix().upper());
   }
 
   /**
@@ -184,7 +185,7 @@ public final class TunedModel {
     InputException.require(
         watts.length == twin.design().ports(),
         "the chip has " + twin.design().ports() + " ports, not " + watts.length);
-    return plan(matrix).answer(driver.outputs(watts));
+    return plan(matrix).answer(electronics.outputs(watts));
   }
 
   /** What the twin expects the chip to answer, with no reading. */
@@ -248,8 +249,8 @@ public final class TunedModel {
 
   private double[] expected(List<SymmetricMatrix> placed) {
     return placed.stream()
-        .map(matrix -> twin.predict(twin.volts(driver.phases(matrix.upper()))))
-        .flatMapToDouble(watts -> Arrays.stream(driver.outputs(watts)))
+        .map(matrix -> twin.predict(twin.volts(electronics.phases(matrix.upper()))))
+        .flatMapToDouble(watts -> Arrays.stream(electronics.outputs(watts)))
         .toArray();
   }
 

@@ -22,12 +22,14 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to adapt a model to one chip: {@code Tuning.by(Method.TWIN).run(chip, twin, model)}.
  *
  * @param readings a hard cap, which counts the checks before and after
  * @param pace multiplies the method's learning rate
+ * @param steps the length of a retraining through the twin
  * @param guarded whether a model that measures worse than the first is thrown away
  * @param tracked whether readings are held against the twin, and the chip's changes followed
  */
@@ -35,11 +37,13 @@ public record Tuning(
     Method method,
     int readings,
     double pace,
+    int steps,
     boolean guarded,
     boolean tracked,
     long seed,
-    Progress progress) {
+    @Nullable Progress progress) {
   public static final int DEFAULT_READINGS = 100;
+  public static final int DEFAULT_STEPS = 30_000;
   public static final int MIN_READINGS = 10;
   private static final int MAX_READINGS = 200_000;
   private static final int MAX_CHECK_READINGS = 200;
@@ -66,35 +70,40 @@ public record Tuning(
             "tuning needs %d to %d readings, not %d", MIN_READINGS, MAX_READINGS, readings));
     InputException.require(
         pace > 0 && pace <= 100, "the pace must be above 0 and at most 100, not " + pace);
+    InputException.require(steps >= 3, "a retraining needs at least 3 steps, not " + steps);
   }
 
   public static Tuning by(Method method) {
-    return new Tuning(method, DEFAULT_READINGS, 1, true, true, 1, Progress.NONE);
+    return new Tuning(method, DEFAULT_READINGS, 1, DEFAULT_STEPS, true, true, 1, null);
   }
 
   public Tuning readings(int cap) {
-    return new Tuning(method, cap, pace, guarded, tracked, seed, progress);
+    return new Tuning(method, cap, pace, steps, guarded, tracked, seed, progress);
   }
 
   public Tuning pace(double factor) {
-    return new Tuning(method, readings, factor, guarded, tracked, seed, progress);
+    return new Tuning(method, readings, factor, steps, guarded, tracked, seed, progress);
+  }
+
+  public Tuning steps(int count) {
+    return new Tuning(method, readings, pace, count, guarded, tracked, seed, progress);
   }
 
   public Tuning guarded(boolean value) {
-    return new Tuning(method, readings, pace, value, tracked, seed, progress);
+    return new Tuning(method, readings, pace, steps, value, tracked, seed, progress);
   }
 
   /** Without tracking, a twin that is wrong on purpose can stand for a lab that has none. */
   public Tuning tracked(boolean value) {
-    return new Tuning(method, readings, pace, guarded, value, seed, progress);
+    return new Tuning(method, readings, pace, steps, guarded, value, seed, progress);
   }
 
   public Tuning seed(long value) {
-    return new Tuning(method, readings, pace, guarded, tracked, value, progress);
+    return new Tuning(method, readings, pace, steps, guarded, tracked, value, progress);
   }
 
   public Tuning progress(Progress listener) {
-    return new Tuning(method, readings, pace, guarded, tracked, seed, listener);
+    return new Tuning(method, readings, pace, steps, guarded, tracked, seed, listener);
   }
 
   /** The shipped model for the paper's matrices, if this design is the paper's chip. */
@@ -156,10 +165,11 @@ public record Tuning(
    * throws if the chip has changed in a way that cannot be followed.
    */
   public TuningResult run(Chip chip, Twin twin, Model model, Dataset data) {
+    Progress listener = progress == null ? Progress.byDefault("Tuning") : progress;
     TunedModel start = TunedModel.of(model, twin);
     Samples validation = data.validation().first(MAX_VALIDATION);
     Evaluation ideal = model.evaluate(validation);
-    CappedChip capped = new CappedChip(chip, readings, progress.part(0.3));
+    CappedChip capped = new CappedChip(chip, readings, listener.part(0.3));
     List<String> notes = new ArrayList<>();
     Tracker tracker =
         tracked ? Tracker.start(capped, twin, notes::add) : Tracker.blind(capped, twin);
@@ -172,20 +182,20 @@ public record Tuning(
     int kept = checks.size() + Math.min(capped.left() / 8, 16 + checks.size() / 16);
     TunedModel tuned;
     if (method == Method.TWIN) {
-      Retraining retraining = new Retraining(data, pace, seed);
-      tuned = retraining.adapt(TunedModel.of(model, tracker.twin()), progress.part(0.5));
+      Retraining retraining = new Retraining(data, pace, steps, seed);
+      tuned = retraining.adapt(TunedModel.of(model, tracker.twin()), listener.part(0.5));
       int count = Math.min(MAX_REFIT_READINGS, Tracker.answersWithin(capped.left() - kept));
       if (count > 0) {
         measure(tuned, tracker, draw(data.training(), count));
       }
       tracker.refit();
-      tuned = retraining.polish(TunedModel.of(tuned.model(), tracker.twin()), progress.part(0.2));
+      tuned = retraining.polish(TunedModel.of(tuned.model(), tracker.twin()), listener.part(0.2));
     } else {
       tuned = new Perturbation(this, tracker, start).descend(data.training(), capped, kept);
-      progress.advance(0.7);
+      listener.advance(0.7);
     }
     Evaluation after = measure(tuned, tracker, checks);
-    progress.advance(0.3 * capped.left() / readings);
+    listener.advance(0.3 * capped.left() / readings);
 
     Twin now = tracker.twin();
     TuningResult.Score first = TuningResult.Score.of(start, before, now, validation);

@@ -8,7 +8,7 @@
 //SOURCES Control.java
 //SOURCES Diagnosis.java
 //SOURCES Draws.java
-//SOURCES Driver.java
+//SOURCES Electronics.java
 //SOURCES Flaw.java
 //SOURCES Flaws.java
 //SOURCES Forecast.java

@@ -1,5 +1,6 @@
 package eigenlight.cli;
 
+import eigenlight.chip.Tuning;
 import eigenlight.report.Page;
 import picocli.CommandLine.Option;
 
@@ -14,5 +15,10 @@ public final class ExperimentOptions extends RunOptions {
         ? super.page()
             .note("Quick run (--quick): smaller than the full experiment. Do not quote it.")
         : super.page();
+  }
+
+  /** Tuning through the twin with this run's seed, and a short retraining in a quick run. */
+  public Tuning tuning() {
+    return Tuning.by(Tuning.Method.TWIN).steps(quick ? 1500 : Tuning.DEFAULT_STEPS).seed(seed);
   }
 }

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import org.apache.commons.math3.complex.Complex;
 
 /** A model's electronics on one chip: from a row of inputs to phases, and from watts to outputs. */
-final class Driver {
+final class Electronics {
   private final Regressor regressor;
   private final Twin twin;
 
@@ -22,7 +22,7 @@ final class Driver {
   /** Brings the chip's intensities to the laser level that the model was trained for. */
   private final double level;
 
-  Driver(Regressor regressor, Twin twin) {
+  Electronics(Regressor regressor, Twin twin) {
     this.regressor = regressor;
     this.twin = twin;
     Network network = regressor.network();
