@@ -37,7 +37,7 @@ final class RunTests {
             // More threads than cores, since the instruments' tests mostly wait.
             .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
             .configurationParameter(
-                "junit.jupiter.execution.parallel.config.fixed.parallelism", "6")
+                "junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
             .configurationParameter("jqwik.database", "")
             .configurationParameter("jqwik.seeds.whenfixed", "ALLOW")
             .configurationParameter("jqwik.reporting.onlyfailures", "true");

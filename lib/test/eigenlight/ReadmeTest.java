@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,31 +21,18 @@ import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadmeTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @CsvSource({"README.md docs/chips.md, two-photon", "lib/test/released/snippets.md, 6.828"})
-  void theJavaSnippetsRunInJShell(String pages, String expected) {
-    String root = Path.of("").toAbsolutePath().toString();
-    Scripts.Result result =
-        Scripts.run(folder, ReadmeTest.class.getName(), root, pages).assertSucceeded();
-    assertTrue(result.out().contains("4.618") && result.out().contains(expected), result.out());
-  }
-
+  /** In one process, since the compiler and the engine take seconds to warm up. */
   @Test
-  void aCopyOfTheReleasedFig5StillRuns() throws IOException {
-    Path source = Files.createDirectory(folder.resolve("copy")).resolve("fig5.java");
-    Files.copy(Path.of("lib/test/released/fig5.java.txt"), source);
-    String[] javac = {"-proc:none", "-encoding", "UTF-8", source.toString()};
-    assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, javac));
-    ProcessBuilder command = Scripts.command(folder, "fig5", "--quick");
-    int path = command.command().indexOf("-cp") + 1;
-    command.command().set(path, "copy" + File.pathSeparator + command.command().get(path));
-    Scripts.run(command, "").assertSucceeded();
+  void todaysSnippetsAndTheReleasedOnesAndItsFig5Run() {
+    String root = Path.of("").toAbsolutePath().toString();
+    String out = Scripts.run(folder, ReadmeTest.class.getName(), root).assertSucceeded().out();
+    for (String expected : List.of("4.618", "two-photon", "6.828")) {
+      assertTrue(out.contains(expected), out);
+    }
     assertTrue(Files.exists(folder.resolve("out/fig5/fig5.png")));
   }
 
@@ -70,10 +59,10 @@ class ReadmeTest {
   }
 
   /** Runs the snippets as a process of its own, since they write to the working folder. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, ReflectiveOperationException {
     System.setProperty("java.awt.headless", "true");
     StringBuilder source = new StringBuilder(Files.readString(Path.of(args[0], "lib/imports.jsh")));
-    for (String page : args[1].split(" ", -1)) {
+    for (String page : List.of("README.md", "docs/chips.md", "lib/test/released/snippets.md")) {
       Matcher block =
           Pattern.compile("(?s)```java\n(.*?)```")
               .matcher(Files.readString(Path.of(args[0], page)));
@@ -81,6 +70,11 @@ class ReadmeTest {
         source.append(block.group(1));
       }
     }
+    // Under another name, as today's fig5 is on the class path too.
+    String script = Files.readString(Path.of(args[0], "lib/test/released/fig5.java.txt"));
+    Files.writeString(Path.of("copy.java"), script.replaceAll("(class|new) fig5", "$1 copy"));
+    String[] javac = {"-proc:none", "-encoding", "UTF-8", "copy.java"};
+    assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, javac));
     try (JShell shell = JShell.builder().executionEngine("local").build()) {
       // A line that is indented goes on with the one before.
       for (String line : source.toString().split("\n(?=\\S)", -1)) {
@@ -94,6 +88,11 @@ class ReadmeTest {
           System.out.println(event.value());
         }
       }
+    }
+    try (URLClassLoader here = new URLClassLoader(new URL[] {Path.of("").toUri().toURL()})) {
+      Method main = here.loadClass("copy").getMethod("main", String[].class);
+      main.setAccessible(true);
+      main.invoke(null, (Object) new String[] {"--quick"});
     }
   }
 

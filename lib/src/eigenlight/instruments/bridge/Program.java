@@ -76,7 +76,7 @@ final class Program {
     }
   }
 
-  boolean hasLine() {
+  synchronized boolean hasLine() {
     return !received.isEmpty();
   }
 
@@ -133,13 +133,21 @@ final class Program {
   private void receiveLines() throws IOException {
     try (Reader output = process.inputReader(UTF_8)) {
       StringBuilder line = new StringBuilder();
-      for (int c = output.read(); c >= 0; c = output.read()) {
-        if (line.append((char) c).length() == LONGEST_LINE || c == '\n') {
-          keep(line.toString().strip());
-          line.setLength(0);
-        }
+      char[] chunk = new char[8192];
+      for (int count = output.read(chunk); count >= 0; count = output.read(chunk)) {
+        split(chunk, count, line);
       }
       keep(line.toString().strip());
+    }
+  }
+
+  // Lines that came together show together, or a second answer could pass for the next reading's.
+  private synchronized void split(char[] chunk, int count, StringBuilder line) {
+    for (int i = 0; i < count; i++) {
+      if (line.append(chunk[i]).length() == LONGEST_LINE || chunk[i] == '\n') {
+        keep(line.toString().strip());
+        line.setLength(0);
+      }
     }
   }
 
