@@ -155,7 +155,7 @@ public final class Bridge implements Instruments {
 
   // A line too many would pass for the next reading's answer.
   private void requireSilence() {
-    if (program.hasLine()) {
+    if (program.hasOutput()) {
       String extra = Link.quote(String.valueOf(program.nextLine()));
       throw new InstrumentException(
           "the bridge prints " + extra + " unasked; it must print one line for each request");

@@ -27,6 +27,7 @@ final class Program {
   private final Process process;
   private final BlockingQueue<String> toSend = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> received = new LinkedBlockingQueue<>(MOST_UNREAD_LINES);
+  private final StringBuilder unfinished = new StringBuilder();
   private final Thread receiver;
 
   Program(String command) {
@@ -76,13 +77,14 @@ final class Program {
     }
   }
 
-  synchronized boolean hasLine() {
-    return !received.isEmpty();
+  /** Whether it has printed anything that is unread, be it only the start of a line. */
+  synchronized boolean hasOutput() {
+    return !received.isEmpty() || !unfinished.toString().isBlank();
   }
 
   /** Whether its output has ended and has all been read. */
   boolean isFinished() {
-    return !receiver.isAlive() && !hasLine();
+    return !receiver.isAlive() && received.isEmpty();
   }
 
   /** How a program that {@link #isFinished} went. */
@@ -132,21 +134,20 @@ final class Program {
 
   private void receiveLines() throws IOException {
     try (Reader output = process.inputReader(UTF_8)) {
-      StringBuilder line = new StringBuilder();
       char[] chunk = new char[8192];
       for (int count = output.read(chunk); count >= 0; count = output.read(chunk)) {
-        split(chunk, count, line);
+        split(chunk, count);
       }
-      keep(line.toString().strip());
+      split(new char[] {'\n'}, 1);
     }
   }
 
   // Lines that came together show together, or a second answer could pass for the next reading's.
-  private synchronized void split(char[] chunk, int count, StringBuilder line) {
+  private synchronized void split(char[] chunk, int count) {
     for (int i = 0; i < count; i++) {
-      if (line.append(chunk[i]).length() == LONGEST_LINE || chunk[i] == '\n') {
-        keep(line.toString().strip());
-        line.setLength(0);
+      if (unfinished.append(chunk[i]).length() == LONGEST_LINE || chunk[i] == '\n') {
+        keep(unfinished.toString().strip());
+        unfinished.setLength(0);
       }
     }
   }
