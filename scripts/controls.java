@@ -60,7 +60,7 @@ final class controls implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Recipe best = options.quick ? Recipe.best().steps(1000).restarts(1) : Recipe.best();
+    Recipe best = options.quick ? Recipe.best().steps(500).restarts(1) : Recipe.best();
     Recipe recipe = options.applyTo(best).threads(1).progress(Progress.NONE);
     List<Task> tasks =
         List.of(

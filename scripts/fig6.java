@@ -48,7 +48,7 @@ final class fig6 implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Dataset data = options.quick ? Datasets.paper(8, 5000).first(5000) : Datasets.paper(8);
+    Dataset data = options.quick ? Datasets.paper(8, 2000).first(2000) : Datasets.paper(8);
 
     List<Trial> trials = new ArrayList<>();
     for (int blocks = 0; blocks <= 6; blocks += 2) {

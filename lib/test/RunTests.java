@@ -2,7 +2,7 @@
 //DEPS org.junit.platform:junit-platform-launcher:6.1.3
 //DEPS net.jqwik:jqwik:1.9.3
 //FILES vectors.json=eigenlight/engine/vectors.json
-//SOURCES ../Fast.java
+//SOURCES ../Lib.java
 //SOURCES eigenlight/**.java
 //SOURCES ../../scripts/*.java
 //RUNTIME_OPTIONS -ea -Xms256m -XX:-UsePerfData
@@ -13,6 +13,10 @@
 //RUNTIME_OPTIONS -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,eigenlight.engine.*::*,0.03
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.*::forward
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.*::backward
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Taps::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Readout::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Adam::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*
 
 import java.io.IOException;
 import java.io.PrintWriter;
