@@ -2,10 +2,10 @@
 //DEPS org.junit.platform:junit-platform-launcher:6.1.3
 //DEPS net.jqwik:jqwik:1.9.3
 //FILES vectors.json=eigenlight/engine/vectors.json
-//SOURCES ../Lib.java
+//SOURCES ../Fast.java
 //SOURCES eigenlight/**.java
 //SOURCES ../../scripts/*.java
-//RUNTIME_OPTIONS -ea -Xms256m -XX:-UsePerfData
+//RUNTIME_OPTIONS -ea -XX:NewSize=128m
 // Most code here runs too briefly to repay the optimising compiler, which took a third of the time.
 // So it waits twenty times as long, except in the engine.
 //RUNTIME_OPTIONS -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
@@ -13,10 +13,6 @@
 //RUNTIME_OPTIONS -XX:CompileCommand=quiet -XX:CompileCommand=CompileThresholdScaling,eigenlight.engine.*::*,0.03
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.*::forward
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.*::backward
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Taps::*
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Readout::*
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Adam::*
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*
 
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -39,6 +39,8 @@ public final class Scripts {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    // With this option a JVM cannot use its class archive, and these ones are short-lived.
+    command.remove("-XX:ObjectAlignmentInBytes=64");
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), mainClass));
     command.addAll(List.of(args));
     return new ProcessBuilder(command).directory(folder.toFile());

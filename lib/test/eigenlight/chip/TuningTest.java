@@ -47,7 +47,7 @@ class TuningTest {
   private static TuningResult assertRecovers(VirtualChip chip, Twin twin, Model model) {
     Dataset data = Tuning.dataFor(model);
     AlteredChip counted = AlteredChip.counting(chip.rewound());
-    TuningResult result = Tuning.by(Method.TWIN).run(counted, twin, model, data);
+    TuningResult result = Tuning.by(Method.TWIN).steps(10_000).run(counted, twin, model, data);
     assertEquals(result.readings(), counted.readings);
     assertTrue(counted.readings <= Tuning.DEFAULT_READINGS);
     assertTrue(result.kept() && result.recovered(), result.toString());
