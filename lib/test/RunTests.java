@@ -44,7 +44,7 @@ final class RunTests {
             // More threads than cores, since the instruments' tests mostly wait.
             .configurationParameter("junit.jupiter.execution.parallel.config.strategy", "fixed")
             .configurationParameter(
-                "junit.jupiter.execution.parallel.config.fixed.parallelism", "4")
+                "junit.jupiter.execution.parallel.config.fixed.parallelism", "5")
             .configurationParameter("jqwik.database", "")
             .configurationParameter("jqwik.seeds.whenfixed", "ALLOW")
             .configurationParameter("jqwik.reporting.onlyfailures", "true");

@@ -20,6 +20,7 @@ class AllFiguresTest {
   @Test
   void theReportHoldsEveryFigureAndEveryNumberOfThePaper() throws IOException {
     Scripts.run(folder, "paper", "--quick").assertSucceeded();
+    assertPaddedBlocksLowerTheTestLoss();
     String page = Files.readString(folder.resolve("out/paper/report.html"));
     assertTrue(page.split("src=\"data:image/png;base64,", -1).length > 7);
     assertFalse(page.contains("src=\"http") || page.contains("{{"));
@@ -37,5 +38,21 @@ class AllFiguresTest {
     assertEquals(
         published,
         compared.selectColumns("order", "case", "metric").dropDuplicateRows().rowCount());
+  }
+
+  private void assertPaddedBlocksLowerTheTestLoss() {
+    Table summary = Table.read().csv(folder.resolve("out/paper/fig5/summary.csv").toFile());
+    Table losses = summary.where(summary.stringColumn("metric").isEqualTo("test-loss"));
+    for (int order = 2; order <= 4; order++) {
+      Table padded =
+          losses.where(
+              losses
+                  .intColumn("order")
+                  .isEqualTo(order)
+                  .and(losses.stringColumn("case").startsWith("padded")));
+      assertTrue(
+          padded.doubleColumn("value").min() < 0.8 * padded.doubleColumn("value").get(0),
+          padded::print);
+    }
   }
 }

@@ -58,7 +58,8 @@ class TuningTest {
 
   /** The test RMSE on a small mesh after tuning, over the ideal model's. */
   private static double tunedOverIdeal(Chip chip, Twin twin) {
-    TuningResult result = Tuning.by(Method.TWIN).run(chip, twin, SmallMesh.MODEL, SmallMesh.DATA);
+    TuningResult result =
+        Tuning.by(Method.TWIN).steps(10_000).run(chip, twin, SmallMesh.MODEL, SmallMesh.DATA);
     Samples test = SmallMesh.DATA.test().first(1000);
     double rmse = result.model().evaluate(chip, test).rmse();
     assertEquals(1, result.model().rmse() / rmse, 0.2, "the stored error is the chip's");

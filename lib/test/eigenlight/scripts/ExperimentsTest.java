@@ -49,24 +49,6 @@ class ExperimentsTest {
     }
   }
 
-  @Test
-  void paddedBlocksLowerTheTestLoss() {
-    Scripts.run(folder, "fig5", "--quick").assertSucceeded();
-    Table summary = Table.read().csv(folder.resolve("out/fig5/summary.csv").toFile());
-    Table losses = summary.where(summary.stringColumn("metric").isEqualTo("test-loss"));
-    for (int order = 2; order <= 4; order++) {
-      Table padded =
-          losses.where(
-              losses
-                  .intColumn("order")
-                  .isEqualTo(order)
-                  .and(losses.stringColumn("case").startsWith("padded")));
-      assertTrue(
-          padded.doubleColumn("value").min() < 0.8 * padded.doubleColumn("value").get(0),
-          padded::print);
-    }
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
