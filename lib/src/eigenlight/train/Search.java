@@ -99,6 +99,8 @@ final class Search {
     int finalists = (int) Math.ceil(Math.sqrt(restarts) / 2);
     double trialsShare = (double) restarts / (restarts + TRIALS_PER_RUN * finalists);
     long trialSteps = Math.max(1, steps / TRIALS_PER_RUN);
+    // A trial can win, and its loss curve is then the one that is drawn.
+    int kept = Math.max(2, CHECKPOINTS / restarts);
     List<Run> trials =
         Parallel.map(
             restarts,
@@ -106,7 +108,7 @@ final class Search {
             i -> {
               SplittableRandom random = random(i);
               return descend(
-                  task, trialSteps, starts.apply(random), random, trialsShare / restarts, 1);
+                  task, trialSteps, starts.apply(random), random, trialsShare / restarts, kept);
             });
     trials.sort(Comparator.comparingDouble(Run::score));
     double share = (1 - trialsShare) / finalists;
@@ -137,7 +139,7 @@ final class Search {
     for (int epoch = 1; epoch < epochs; epoch++) {
       trainer.epoch();
       // Evenly spaced on a logarithmic axis, and every epoch of a short run.
-      if (checkpoints > 1 && epoch >= Math.pow(epochs, (double) course.size() / checkpoints)) {
+      if (epoch >= Math.pow(epochs, (double) course.size() / checkpoints)) {
         course.add(new Checkpoint(epoch, trainer.snapshot()));
       }
       if (100L * (epoch - reported) >= epochs) {
