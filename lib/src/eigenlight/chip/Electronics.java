@@ -13,11 +13,7 @@ import org.apache.commons.math3.complex.Complex;
 final class Electronics {
   private final Regressor regressor;
   private final Twin twin;
-
-  /**
-   * What each modulator's heater adds to its input's field at a phase of zero, if fields are fed.
-   */
-  private final Complex[] arms;
+  private final Hardware hardware;
 
   /** Brings the chip's intensities to the laser level that the model was trained for. */
   private final double level;
@@ -26,9 +22,7 @@ final class Electronics {
     this.regressor = regressor;
     this.twin = twin;
     Network network = regressor.network();
-    Hardware hardware = twin.device.hardware();
-    arms = new Complex[network.firstHeater()];
-    Arrays.setAll(arms, heater -> hardware.modulatorField(twin.design(), heater));
+    hardware = twin.device.hardware();
     // A feed of fields asks for the same fields whatever the laser gives.
     level =
         network.feed().setsPhases()
@@ -40,15 +34,18 @@ final class Electronics {
    * Every heater's phase. A field that is out of a modulator's reach gets the nearest within it.
    */
   double[] phases(double[] row) {
-    if (arms.length == 0) {
+    int modulators = regressor.network().firstHeater();
+    if (modulators == 0) {
       return regressor.phases(row);
     }
     double[] phases = new double[twin.design().heaters()];
     double[] mesh = regressor.parameters().get(Part.PHASES);
-    System.arraycopy(mesh, 0, phases, arms.length, mesh.length);
+    System.arraycopy(mesh, 0, phases, modulators, mesh.length);
     Light light = regressor.light(row);
-    for (int input = 0; 2 * input < arms.length; input++) {
-      aim(input, new Complex(light.re(0, 0, input), light.im(0, 0, input)), phases);
+    for (int input = 0; 2 * input < modulators; input++) {
+      Complex field = new Complex(light.re(0, 0, input), light.im(0, 0, input));
+      System.arraycopy(
+          hardware.modulatorPhases(twin.design(), input, field), 0, phases, 2 * input, 2);
     }
     return phases;
   }
@@ -71,18 +68,6 @@ final class Electronics {
         intensities,
         port -> now.meanWatts[port] > 0 ? factor * now.intensity(port, watts[port]) : 0);
     return intensities;
-  }
-
-  /** Solves the triangle whose sides are the two arms' fields and their sum. */
-  private void aim(int input, Complex field, double[] phases) {
-    double a = arms[2 * input].abs();
-    double b = arms[2 * input + 1].abs();
-    double cosine = (Math.pow(field.abs(), 2) - a * a - b * b) / (2 * a * b);
-    double between = Math.acos(Math.max(-1, Math.min(1, cosine)));
-    double second =
-        field.getArgument() - Math.atan2(a * Math.sin(between), b + a * Math.cos(between));
-    phases[2 * input] = second + between - arms[2 * input].getArgument();
-    phases[2 * input + 1] = second - arms[2 * input + 1].getArgument();
   }
 
   private static double power(ChipDesign design, Hardware hardware) {

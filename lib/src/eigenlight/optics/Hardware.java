@@ -119,6 +119,22 @@ public final class Hardware {
         .multiply(ChipDesign.FULL_FIELD * modulators.arms().get(2 * heater).re());
   }
 
+  /**
+   * The phases of an input's two modulator heaters that make this field, or the nearest one within
+   * their reach. The two arms' fields and their sum are the sides of a triangle.
+   */
+  public double[] modulatorPhases(ChipDesign design, int input, Complex field) {
+    Complex first = modulatorField(design, 2 * input);
+    Complex second = modulatorField(design, 2 * input + 1);
+    double a = first.abs();
+    double b = second.abs();
+    double cosine = (Math.pow(field.abs(), 2) - a * a - b * b) / (2 * a * b);
+    double between = Math.acos(Math.max(-1, Math.min(1, cosine)));
+    double angle =
+        field.getArgument() - Math.atan2(a * Math.sin(between), b + a * Math.cos(between));
+    return new double[] {angle + between - first.getArgument(), angle - second.getArgument()};
+  }
+
   /** The nonlinear elements that have values of their own. */
   public Map<Integer, List<Double>> elements() {
     return Collections.unmodifiableMap(elements);

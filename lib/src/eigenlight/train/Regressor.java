@@ -225,24 +225,16 @@ public final class Regressor {
     }
   }
 
-  // A modulator's two arms turn by ±acos(|field| / full field) around the field's own phase.
   private void aimModulators(Light light, double[] phases) {
     for (int input = 0; input < chip().inputs(); input++) {
       Complex a = hardware.modulatorField(chip(), 2 * input);
       Complex b = hardware.modulatorField(chip(), 2 * input + 1);
-      double intensity = light.intensity(0, 0, input);
+      Complex field = new Complex(light.re(0, 0, input), light.im(0, 0, input));
       require(
-          Math.sqrt(intensity) < (1 + 1e-5) * (a.abs() + b.abs()),
+          field.abs() < (1 + 1e-5) * (a.abs() + b.abs()),
           "this model needs a brighter field than a modulator gives; train one with the phase"
               + " feed");
-      // The two arms' fields and their sum are the sides of a triangle.
-      double cosine = (intensity - a.abs() * a.abs() - b.abs() * b.abs()) / (2 * a.abs() * b.abs());
-      double between = Math.acos(Math.max(-1, Math.min(1, cosine)));
-      double second =
-          Math.atan2(light.im(0, 0, input), light.re(0, 0, input))
-              - Math.atan2(a.abs() * Math.sin(between), b.abs() + a.abs() * Math.cos(between));
-      phases[2 * input] = second + between - a.getArgument();
-      phases[2 * input + 1] = second - b.getArgument();
+      System.arraycopy(hardware.modulatorPhases(chip(), input, field), 0, phases, 2 * input, 2);
     }
   }
 
