@@ -1,6 +1,6 @@
 //SOURCES Lib.java
 //RUNTIME_OPTIONS -XX:ObjectAlignmentInBytes=64 -XX:CompileCommand=quiet
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Taps::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.ArmWeights::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Readout::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Adam::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*

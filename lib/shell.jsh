@@ -4,7 +4,7 @@
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
 //RUNTIME_OPTIONS -XX:ObjectAlignmentInBytes=64 -XX:CompileCommand=quiet
-//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Taps::*
+//RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.ArmWeights::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Readout::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Adam::*
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.Phases::*

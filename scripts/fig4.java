@@ -1,6 +1,6 @@
 //SOURCES ../lib/Fast.java
 
-import eigenlight.chip.Trial;
+import eigenlight.chip.StagedScores;
 import eigenlight.chip.VirtualChip;
 import eigenlight.chip.sweeps.AbsorberSweep;
 import eigenlight.chip.sweeps.Estimate;
@@ -178,19 +178,19 @@ final class fig4 implements Runnable {
     Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
     List<Repeats> trained =
         Repeats.train(networks, recipe.progress(progress.part(0.5)), data, options.quick ? 1 : 5);
-    List<Trial> trials =
+    List<StagedScores> trials =
         Parallel.map(
             trained.size(),
             options.threads(),
             i ->
-                Trial.ofPaperModel(
+                StagedScores.ofPaperModel(
                     trained.get(i).model(), data, VirtualChip.of(chipSeed), options.tuning()));
     progress.advance(0.5);
 
     Map<String, Evaluation> drawn = new LinkedHashMap<>();
     for (int i = 0; i < trials.size(); i++) {
       String name = trained.get(i).name();
-      Trial trial = trials.get(i);
+      StagedScores trial = trials.get(i);
       summary.add(order, name, "chip-accuracy", trial.swept().accuracy());
       summary.add(order, name, "tuned-chip-accuracy", trial.tuned().accuracy());
       drawn.put(name, trial.swept());

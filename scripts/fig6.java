@@ -37,7 +37,7 @@ final class fig6 implements Runnable {
   // The panels use this many matrices of each set. The summary uses the whole test set.
   private static final int DRAWN = 4000;
 
-  private record Trial(String name, Network network, Recipe recipe) {}
+  private record StagedScores(String name, Network network, Recipe recipe) {}
 
   @Mixin ExperimentOptions options;
 
@@ -50,13 +50,15 @@ final class fig6 implements Runnable {
     Output output = new Output(options.folder());
     Dataset data = options.quick ? Datasets.paper(8, 2000).first(2000) : Datasets.paper(8);
 
-    List<Trial> trials = new ArrayList<>();
+    List<StagedScores> trials = new ArrayList<>();
     for (int blocks = 0; blocks <= 6; blocks += 2) {
-      trials.add(new Trial("paper-" + blocks, Networks.scaled(8, blocks), Recipe.paperScaled(8)));
+      trials.add(
+          new StagedScores("paper-" + blocks, Networks.scaled(8, blocks), Recipe.paperScaled(8)));
     }
-    trials.add(new Trial("best", Networks.bestScaled(), Recipe.bestScaled()));
+    trials.add(new StagedScores("best", Networks.bestScaled(), Recipe.bestScaled()));
     trials.add(
-        new Trial("phase-fed", Networks.phaseFedScaled(), Recipe.best().restarts(1).epochs(60)));
+        new StagedScores(
+            "phase-fed", Networks.phaseFedScaled(), Recipe.best().restarts(1).epochs(60)));
     List<Repeats> trained = train(trials, data);
 
     Summary summary = new Summary();
@@ -110,13 +112,13 @@ final class fig6 implements Runnable {
     System.out.println(output);
   }
 
-  private List<Repeats> train(List<Trial> trials, Dataset data) {
+  private List<Repeats> train(List<StagedScores> trials, Dataset data) {
     try (ProgressBar bar = new ProgressBar("Training")) {
       return Parallel.map(
           trials.size(),
           options.threads(),
           i -> {
-            Trial trial = trials.get(i);
+            StagedScores trial = trials.get(i);
             Recipe recipe = options.applyTo(trial.recipe()).progress(bar.part(1.0 / trials.size()));
             Training training =
                 (options.quick ? recipe.epochs(3) : recipe).run(trial.network(), data);

@@ -2,7 +2,7 @@
 
 import eigenlight.chip.Flaw;
 import eigenlight.chip.Flaws;
-import eigenlight.chip.Trial;
+import eigenlight.chip.StagedScores;
 import eigenlight.chip.TunedModel;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
@@ -247,7 +247,7 @@ final class sensitivity implements Runnable {
     for (int i = 0; i < chips; i++) {
       Model model = repeats.trainings().get(i % repeats.trainings().size()).model();
       VirtualChip chip = VirtualChip.of(Seeds.of(options.seed, i)).withFlaws(flaws);
-      sum += Trial.asDrawn(model, data, chip, matrices).accuracy();
+      sum += StagedScores.asDrawn(model, data, chip, matrices).accuracy();
     }
     return sum / chips;
   }

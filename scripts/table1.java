@@ -1,6 +1,6 @@
 //SOURCES ../lib/Fast.java
 
-import eigenlight.chip.Trial;
+import eigenlight.chip.StagedScores;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -75,7 +75,7 @@ final class table1 implements Runnable {
         // The linear layer alone has no optics, so no chip.
         addRow(trained.get(0), List.of(), data, bars);
         List<Repeats> optical = trained.subList(1, trained.size());
-        List<Trial> trials = onChips(optical, count, data, bar.part(0.7 / 3));
+        List<StagedScores> trials = onChips(optical, count, data, bar.part(0.7 / 3));
         for (int i = 0; i < optical.size(); i++) {
           addRow(optical.get(i), trials.subList(i * count, (i + 1) * count), data, bars);
         }
@@ -97,27 +97,28 @@ final class table1 implements Runnable {
   }
 
   /** Network by network, each repeat on a simulated chip of its own. */
-  private List<Trial> onChips(List<Repeats> networks, int count, Dataset data, Progress progress) {
+  private List<StagedScores> onChips(
+      List<Repeats> networks, int count, Dataset data, Progress progress) {
     int jobs = networks.size() * count;
     return Parallel.map(
         jobs,
         options.threads(),
         job -> {
           Model model = networks.get(job / count).trainings().get(job % count).model();
-          Trial trial =
-              Trial.ofPaperModel(
+          StagedScores trial =
+              StagedScores.ofPaperModel(
                   model, data, VirtualChip.of(chipSeed + job % count), options.tuning());
           progress.advance(1.0 / jobs);
           return trial;
         });
   }
 
-  private void addRow(Repeats repeats, List<Trial> trials, Dataset data, Bars bars) {
+  private void addRow(Repeats repeats, List<StagedScores> trials, Dataset data, Bars bars) {
     int order = data.order();
     String name = repeats.name();
     Spread theory = repeats.accuracy(data.test());
-    Spread chip = accuracy(trials, Trial::swept);
-    Spread tuned = accuracy(trials, Trial::tuned);
+    Spread chip = accuracy(trials, StagedScores::swept);
+    Spread tuned = accuracy(trials, StagedScores::tuned);
     double paperTheory = Summary.published(order, name, "accuracy");
     double paperChip = Summary.published(order, name, "chip-accuracy");
     table.add(
@@ -143,7 +144,8 @@ final class table1 implements Runnable {
         .add("ours, simulated and tuned", name, tuned.mean());
   }
 
-  private static Spread accuracy(List<Trial> trials, Function<Trial, Evaluation> stage) {
+  private static Spread accuracy(
+      List<StagedScores> trials, Function<StagedScores, Evaluation> stage) {
     return trials.isEmpty()
         ? NO_CHIP
         : Spread.of(trials.stream().map(stage).mapToDouble(Evaluation::accuracy).toArray());

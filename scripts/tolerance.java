@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import eigenlight.chip.Calibration;
 import eigenlight.chip.Flaw;
-import eigenlight.chip.Trial;
+import eigenlight.chip.StagedScores;
 import eigenlight.chip.Tuning;
 import eigenlight.chip.TuningResult;
 import eigenlight.chip.Twin;
@@ -53,16 +53,16 @@ final class tolerance implements Runnable {
 
   /** How much of a chip has been corrected. */
   private enum Stage {
-    SWEPT("offsets and Pπ", Trial::swept),
-    CALIBRATED("calibrated", Trial::calibrated),
-    TUNED("tuned", Trial::tuned);
+    SWEPT("offsets and Pπ", StagedScores::swept),
+    CALIBRATED("calibrated", StagedScores::calibrated),
+    TUNED("tuned", StagedScores::tuned);
 
     final String label;
 
     @SuppressWarnings("ImmutableEnumChecker") // A method reference.
-    final Function<Trial, Evaluation> score;
+    final Function<StagedScores, Evaluation> score;
 
-    Stage(String label, Function<Trial, Evaluation> score) {
+    Stage(String label, Function<StagedScores, Evaluation> score) {
       this.label = label;
       this.score = score;
     }
@@ -122,7 +122,7 @@ final class tolerance implements Runnable {
     List<Panel> ofThePaper = List.of();
     List<Model> models;
     List<Dataset> data;
-    List<List<Trial>> trials;
+    List<List<StagedScores>> trials;
     try (ProgressBar bar = new ProgressBar("Simulating")) {
       Progress training = bar.part(0.1 / orders.size());
       models =
@@ -154,7 +154,7 @@ final class tolerance implements Runnable {
 
     Rows rows = new Rows("order", "chip", "stage", "accuracy", "rmse");
     for (int m = 0; m < models.size(); m++) {
-      Map<Long, Trial> bySeed = new TreeMap<>();
+      Map<Long, StagedScores> bySeed = new TreeMap<>();
       for (int i = 0; i < count; i++) {
         if (m < trials.get(i).size()) {
           bySeed.put(first.seed() + i, trials.get(i).get(m));
@@ -174,7 +174,7 @@ final class tolerance implements Runnable {
 
   /** One model's results. Of {@code count} chips, those with no trial had to stop, and score 0. */
   private static Plot curves(
-      Evaluation ideal, Map<Long, Trial> trials, int count, Summary summary, Rows rows) {
+      Evaluation ideal, Map<Long, StagedScores> trials, int count, Summary summary, Rows rows) {
     int order = ideal.samples().order();
     summary.add(order, "ideal", "accuracy", ideal.accuracy());
     summary.add(order, "ideal", "rmse", ideal.rmse());
@@ -209,18 +209,18 @@ final class tolerance implements Runnable {
   }
 
   /** Calibrates once and tunes each model. A chip on which either has to stop scores nothing. */
-  private List<Trial> tryChip(
+  private List<StagedScores> tryChip(
       VirtualChip chip,
       int readings,
       List<Model> models,
       List<Dataset> data,
       Tuning tuning,
       Progress progress) {
-    List<Trial> trials = new ArrayList<>();
+    List<StagedScores> trials = new ArrayList<>();
     try {
       Twin twin = Calibration.of(chip, readings, options.seed).twin();
       for (int m = 0; m < models.size(); m++) {
-        trials.add(Trial.of(chip, twin, models.get(m), data.get(m), tuning));
+        trials.add(StagedScores.of(chip, twin, models.get(m), data.get(m), tuning));
       }
     } catch (InputException e) {
       System.out.println("Chip " + chip.seed() + " scores nothing: " + e.getMessage());

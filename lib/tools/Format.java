@@ -64,11 +64,20 @@ final class Format {
     return directives + new Formatter().formatSourceAndFixImports(text.substring(header.end()));
   }
 
+  // A file that Lib.java names itself is left out, so that a figure need not compile it.
   private static String sourcesBeside(Path packageInfo) throws IOException {
+    Path lib = packageInfo.toAbsolutePath();
+    while (!lib.endsWith("lib")) {
+      lib = lib.resolve("..").normalize();
+    }
+    String named = Files.readString(lib.resolve("Lib.java"));
+    String folder = lib.relativize(packageInfo.toAbsolutePath()).toString().replace('\\', '/');
     try (Stream<Path> files = Files.list(packageInfo.getParent())) {
       return files
           .filter(file -> file.toString().endsWith(".java") && !file.equals(packageInfo))
-          .map(file -> "//SOURCES " + file.getFileName() + "\n")
+          .map(file -> file.getFileName().toString())
+          .filter(name -> !named.contains(folder.replace("package-info.java", name)))
+          .map(name -> "//SOURCES " + name + "\n")
           .sorted()
           .collect(Collectors.joining("", "", "\n"));
     }

@@ -1,7 +1,7 @@
 package eigenlight.chip;
 
 import eigenlight.chip.fit.BlindFit;
-import eigenlight.chip.fit.Device;
+import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.Floorplan;
 import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.chip.fit.Noise;
@@ -82,7 +82,7 @@ public final class Calibration {
     Observations training = new Observations(design, fitted, meanWatts);
     Observations testing = new Observations(design, heldOut, meanWatts);
     BlindFit fit = BlindFit.of(levels.start(), training, seed, progress.part(0.9));
-    Device device = fit.device();
+    FittedChip device = fit.device();
     Residuals residuals = Residuals.of(device, testing);
     error = residuals.error();
     constantError = testing.constantError();

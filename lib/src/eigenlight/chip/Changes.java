@@ -1,9 +1,9 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Group;
 import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.chip.fit.KalmanFilter;
 import eigenlight.chip.fit.Noise;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.engine.Propagator;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
@@ -119,7 +119,7 @@ final class Changes {
       compressions[ports[i]] = state[compressionAt(i)];
     }
     Twin changed = twin.changed(radians(state), gains, laser(state));
-    return changed.with(changed.device.plus(Group.COMPRESSIONS, 1, compressions));
+    return changed.with(changed.device.plus(ParameterGroup.COMPRESSIONS, 1, compressions));
   }
 
   /** The watts that the meters would have read at the twin's own laser level and couplings. */

@@ -1,7 +1,7 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Device;
-import eigenlight.chip.fit.Group;
+import eigenlight.chip.fit.FittedChip;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.io.InputException;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -16,13 +16,13 @@ import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 final class PortLevels {
   private static final int SAMPLES = 400;
 
-  private final Device nominal;
+  private final FittedChip nominal;
   private final SummaryStatistics[] measured;
   private final SummaryStatistics[] expected;
   private final double[] meanWatts;
 
   PortLevels(Survey survey) {
-    nominal = Device.of(survey.design());
+    nominal = FittedChip.of(survey.design());
     int ports = survey.design().ports();
     measured = statistics(ports);
     expected = statistics(ports);
@@ -50,10 +50,10 @@ final class PortLevels {
   }
 
   /** The design, with the gains that give each port its mean reading. */
-  Device start() {
+  FittedChip start() {
     double[] gains = new double[meanWatts.length];
     Arrays.setAll(gains, port -> meanWatts[port] > 0 ? Math.log(gain(port)) : 0);
-    return nominal.with(Group.GAINS, gains);
+    return nominal.with(ParameterGroup.GAINS, gains);
   }
 
   private double gain(int port) {

@@ -1,6 +1,6 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Driving;
+import eigenlight.chip.fit.HeaterPlan;
 import eigenlight.chip.fit.Programming;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -72,7 +72,7 @@ public final class Program {
         "the powers must be on a linear scale, with none negative and not all zero");
     double[] gains = IntStream.range(0, twin.design().ports()).mapToDouble(twin::gain).toArray();
     double[][] amplitudes = {Arrays.stream(shares).map(Math::sqrt).toArray()};
-    Driving driving = twin.driving(List.of(lit));
+    HeaterPlan driving = twin.driving(List.of(lit));
     // A detector reads low when it is bright, so a first search finds each port's level.
     double[] first = twin.settings(Programming.ofPowers(driving, lit, shares, gains).heats());
     double[] watts = twin.predict(first, lit);

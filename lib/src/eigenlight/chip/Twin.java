@@ -2,12 +2,12 @@ package eigenlight.chip;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedSet;
-import eigenlight.chip.fit.Device;
-import eigenlight.chip.fit.Driving;
-import eigenlight.chip.fit.Group;
+import eigenlight.chip.fit.FittedChip;
+import eigenlight.chip.fit.HeaterPlan;
 import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.chip.fit.Noise;
 import eigenlight.chip.fit.Observations;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.chip.fit.Refinement;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -43,14 +43,14 @@ public final class Twin {
   private static final double NOTABLE_DRIFT = 0.005;
 
   /** What a lab finds by sweeping each heater in turn, and by measuring its laser. */
-  private static final Set<Group> SWEPT =
+  private static final Set<ParameterGroup> SWEPT =
       Set.of(
-          Group.OFFSETS,
-          Group.GAINS,
-          Group.EFFICIENCY,
-          Group.EFFICIENCIES,
-          Group.MULTIPORTS,
-          Group.LASER);
+          ParameterGroup.OFFSETS,
+          ParameterGroup.GAINS,
+          ParameterGroup.EFFICIENCY,
+          ParameterGroup.EFFICIENCIES,
+          ParameterGroup.MULTIPORTS,
+          ParameterGroup.LASER);
 
   /** The settings that calibration tried, and so the only ones that the twin asks for. */
   record Range(double least, double greatest) {
@@ -63,7 +63,7 @@ public final class Twin {
   }
 
   final Survey survey;
-  final Device device;
+  final FittedChip device;
   final Range range;
 
   /** Each port's mean reading in calibration, which is the unit of its errors; 0 if it is dark. */
@@ -71,10 +71,16 @@ public final class Twin {
 
   final Noise noise;
   private final double error;
-  private final Supplier<Driving> driving;
+  private final Supplier<HeaterPlan> driving;
   private final Supplier<HiddenPhases> calibrated;
 
-  Twin(Survey survey, Device device, Range range, double[] meanWatts, double error, Noise noise) {
+  Twin(
+      Survey survey,
+      FittedChip device,
+      Range range,
+      double[] meanWatts,
+      double error,
+      Noise noise) {
     this.survey = survey;
     this.device = device;
     this.range = range;
@@ -89,8 +95,9 @@ public final class Twin {
   static Twin nominal(ChipDesign design, String name, double wattsPerIntensity) {
     double[] each = new double[design.ports()];
     Arrays.fill(each, wattsPerIntensity);
-    Device device =
-        Device.of(design).with(Group.GAINS, Arrays.stream(each).map(Math::log).toArray());
+    FittedChip device =
+        FittedChip.of(design)
+            .with(ParameterGroup.GAINS, Arrays.stream(each).map(Math::log).toArray());
     Survey none = new Survey(name, design, Control.VOLTS, List.of());
     return new Twin(none, device, new Range(0, design.maxVolts()), each, 0, Noise.even(0));
   }
@@ -258,7 +265,9 @@ public final class Twin {
 
   /** A port's watts for each unit of a weak intensity, or 0 if it is dark. */
   public double gain(int port) {
-    return meanWatts[checkedPort(port)] > 0 ? Math.exp(device.get(Group.GAINS)[port]) / laser() : 0;
+    return meanWatts[checkedPort(port)] > 0
+        ? Math.exp(device.get(ParameterGroup.GAINS)[port]) / laser()
+        : 0;
   }
 
   public Set<Integer> deadHeaters() {
@@ -320,7 +329,7 @@ public final class Twin {
 
   /** The phases' root mean square radians of drift in 1,000 readings. The prior makes it low. */
   public double drift() {
-    double[] drifts = device.get(Group.PHASE_DRIFTS);
+    double[] drifts = device.get(ParameterGroup.PHASE_DRIFTS);
     return Math.sqrt(seenHeaters().mapToDouble(h -> drifts[h] * drifts[h]).average().orElse(0));
   }
 
@@ -376,7 +385,7 @@ public final class Twin {
     all.addAll(later);
     Survey longer = new Survey(chipName(), survey.design(), control(), all, survey.inOrder());
     Observations both = new Observations(design(), longer.observations(readings()), meanWatts);
-    Device fitted = Refinement.fit(device, both, EnumSet.allOf(Group.class), 4);
+    FittedChip fitted = Refinement.fit(device, both, EnumSet.allOf(ParameterGroup.class), 4);
     return new Twin(longer, fitted, range, meanWatts, error, noise);
   }
 
@@ -392,17 +401,20 @@ public final class Twin {
         radians.length == design().heaters() && gains.length == design().ports(),
         "a change needs an angle for each heater and a factor for each port");
     double[] logs = Arrays.stream(gains).map(gain -> Math.log(gain * laser)).toArray();
-    double[] darks = device.get(Group.DARK_LEVELS);
+    double[] darks = device.get(ParameterGroup.DARK_LEVELS);
     Arrays.setAll(darks, port -> darks[port] / Math.exp(logs[port]));
     // The shifts keep the old readings explained, should the twin be refitted.
     return with(
         device
-            .plus(Group.OFFSETS, 1, radians)
-            .plus(Group.PHASE_SHIFTS, -1, radians)
-            .plus(Group.GAINS, 1, logs)
-            .plus(Group.GAIN_SHIFTS, -1, logs)
-            .plus(Group.LASER, 1, hasAbsorber() ? new double[] {Math.log(laser)} : new double[0])
-            .with(Group.DARK_LEVELS, darks));
+            .plus(ParameterGroup.OFFSETS, 1, radians)
+            .plus(ParameterGroup.PHASE_SHIFTS, -1, radians)
+            .plus(ParameterGroup.GAINS, 1, logs)
+            .plus(ParameterGroup.GAIN_SHIFTS, -1, logs)
+            .plus(
+                ParameterGroup.LASER,
+                1,
+                hasAbsorber() ? new double[] {Math.log(laser)} : new double[0])
+            .with(ParameterGroup.DARK_LEVELS, darks));
   }
 
   /**
@@ -410,18 +422,21 @@ public final class Twin {
    * level and one scale for all detectors. All else is taken to be as drawn.
    */
   public Twin offsetsAndPiPowersOnly() {
-    Device swept = Device.of(design()).withDeadHeaters(deadHeaters());
-    for (Group group : SWEPT) {
+    FittedChip swept = FittedChip.of(design()).withDeadHeaters(deadHeaters());
+    for (ParameterGroup group : SWEPT) {
       swept = swept.with(group, device.get(group));
     }
     Observations all = new Observations(design(), survey.observations(readings()), meanWatts);
     swept = Refinement.fit(swept, all, SWEPT, 1);
-    double[] gains = swept.get(Group.GAINS);
+    double[] gains = swept.get(ParameterGroup.GAINS);
     Arrays.fill(gains, litPorts().mapToDouble(port -> gains[port]).average().orElse(0));
-    return with(swept.with(Group.GAINS, gains).with(Group.LASER, device.get(Group.LASER)));
+    return with(
+        swept
+            .with(ParameterGroup.GAINS, gains)
+            .with(ParameterGroup.LASER, device.get(ParameterGroup.LASER)));
   }
 
-  Twin with(Device other) {
+  Twin with(FittedChip other) {
     return new Twin(survey, other, range, meanWatts, error, noise);
   }
 
@@ -433,14 +448,14 @@ public final class Twin {
   /** The heaters that calibration saw at work, and that fall short of 2π. */
   List<Integer> weakHeaters() {
     return seenHeaters()
-        .filter(h -> !deadHeaters().contains(h) && reach(h) < Driving.FULL_TURN)
+        .filter(h -> !deadHeaters().contains(h) && reach(h) < HeaterPlan.FULL_TURN)
         .boxed()
         .toList();
   }
 
-  Driving driving(Collection<List<Integer>> lit) {
+  HeaterPlan driving(Collection<List<Integer>> lit) {
     Control control = control();
-    return new Driving(
+    return new HeaterPlan(
         device, control.drive(design(), range.least), control.drive(design(), range.greatest), lit);
   }
 

@@ -1,8 +1,8 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Device;
-import eigenlight.chip.fit.Group;
+import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.Noise;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
@@ -26,7 +26,7 @@ final class TwinFile {
   static Map<String, Object> write(Twin twin) {
     InputException.require(twin.readings() > 0, "this twin holds only the design; save that");
     Map<String, Object> parameters = new LinkedHashMap<>();
-    for (Group group : Group.values()) {
+    for (ParameterGroup group : ParameterGroup.values()) {
       parameters.put(Names.of(group), twin.device.get(group));
     }
     ChipDesign design = twin.survey.design();
@@ -64,11 +64,11 @@ final class TwinFile {
       return TwinVersion1.read(json);
     }
     ChipDesign design = ChipDesign.fromJson(json.object("design"), own);
-    Device device =
-        Device.of(json.flag("nonlinear") ? design : design.with(design.mesh().linear()))
+    FittedChip device =
+        FittedChip.of(json.flag("nonlinear") ? design : design.with(design.mesh().linear()))
             .withDeadHeaters(Set.copyOf(json.integers("deadHeaters")));
     JsonObject parameters = json.object("parameters");
-    for (Group group : Group.values()) {
+    for (ParameterGroup group : ParameterGroup.values()) {
       device = device.with(group, parameters.numbers(Names.of(group)));
     }
     Control control = json.choice("control", Control.class);

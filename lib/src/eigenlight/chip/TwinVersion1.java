@@ -1,9 +1,9 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Device;
+import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.Floorplan;
-import eigenlight.chip.fit.Group;
 import eigenlight.chip.fit.Observations;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.chip.fit.Residuals;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonObject;
@@ -19,21 +19,21 @@ final class TwinVersion1 {
   private static final ChipDesign PAPER = ChipDesign.paper();
 
   /** The groups that kept their names and meanings. */
-  private static final List<Group> KEPT =
+  private static final List<ParameterGroup> KEPT =
       List.of(
-          Group.EFFICIENCY,
-          Group.EFFICIENCIES,
-          Group.SAG,
-          Group.SAGS,
-          Group.BACKGROUNDS,
-          Group.INPUT_LEVELS,
-          Group.INPUT_ARMS,
-          Group.ARM_AMPLITUDES,
-          Group.DARK_LEVELS,
-          Group.PHASE_DRIFTS,
-          Group.GAIN_DRIFTS,
-          Group.PHASE_SHIFTS,
-          Group.GAIN_SHIFTS);
+          ParameterGroup.EFFICIENCY,
+          ParameterGroup.EFFICIENCIES,
+          ParameterGroup.SAG,
+          ParameterGroup.SAGS,
+          ParameterGroup.BACKGROUNDS,
+          ParameterGroup.INPUT_LEVELS,
+          ParameterGroup.INPUT_ARMS,
+          ParameterGroup.ARM_AMPLITUDES,
+          ParameterGroup.DARK_LEVELS,
+          ParameterGroup.PHASE_DRIFTS,
+          ParameterGroup.GAIN_DRIFTS,
+          ParameterGroup.PHASE_SHIFTS,
+          ParameterGroup.GAIN_SHIFTS);
 
   /**
    * Version 1 kept no held-out error. That is about this many times the error of the fit itself.
@@ -45,12 +45,12 @@ final class TwinVersion1 {
   static Twin read(JsonObject json) {
     JsonObject terms = json.object("terms");
     boolean absorber = json.flag("absorber");
-    Device device =
-        Device.of(absorber ? PAPER : PAPER.with(PAPER.mesh().linear()))
+    FittedChip device =
+        FittedChip.of(absorber ? PAPER : PAPER.with(PAPER.mesh().linear()))
             .withDeadHeaters(Set.copyOf(json.integers("deadHeaters")))
-            .with(Group.OFFSETS, offsets(terms))
-            .with(Group.GAINS, terms.numbers("gain"));
-    for (Group group : KEPT) {
+            .with(ParameterGroup.OFFSETS, offsets(terms))
+            .with(ParameterGroup.GAINS, terms.numbers("gain"));
+    for (ParameterGroup group : KEPT) {
       device = device.with(group, terms.numbers(Names.of(group)));
     }
     device = withAbsorbers(withCrosstalk(device, terms), terms);
@@ -109,14 +109,14 @@ final class TwinVersion1 {
   }
 
   // The background once left out the four nearest heaters, so it is taken off their own shares.
-  private static Device withCrosstalk(Device device, JsonObject terms) {
+  private static FittedChip withCrosstalk(FittedChip device, JsonObject terms) {
     Floorplan plan = new Floorplan(PAPER);
     double[] kinds = terms.numbers("crosstalk", 30);
     double[][] near = {
       terms.numbers("neighbours", 2 * PAPER.heaters()),
       terms.numbers("second-neighbours", 2 * PAPER.heaters())
     };
-    double[] backgrounds = device.get(Group.BACKGROUNDS);
+    double[] backgrounds = device.get(ParameterGroup.BACKGROUNDS);
     return device.withCrosstalk(
         (heater, source) -> kinds[kind(plan, heater, source)],
         (heater, source) ->
@@ -142,7 +142,7 @@ final class TwinVersion1 {
   }
 
   // Each α_S was a sum of relative errors, and is now a product.
-  private static Device withAbsorbers(Device device, JsonObject terms) {
+  private static FittedChip withAbsorbers(FittedChip device, JsonObject terms) {
     int count = PAPER.nonlinearElements();
     double[] laser = terms.numbers("laser", 1);
     double depth = 1 + terms.numbers("depth", 1)[0];
@@ -160,8 +160,8 @@ final class TwinVersion1 {
                 ? Math.log(Math.max(1e-6, depth + depths[i])) - common
                 : saturations[i - count]);
     return device
-        .with(Group.LASER, laser)
-        .with(Group.NONLINEARITY, common)
-        .with(Group.ELEMENTS, own);
+        .with(ParameterGroup.LASER, laser)
+        .with(ParameterGroup.NONLINEARITY, common)
+        .with(ParameterGroup.ELEMENTS, own);
   }
 }

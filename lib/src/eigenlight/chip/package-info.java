@@ -25,9 +25,9 @@
 //SOURCES Retraining.java
 //SOURCES SimulatedHeaters.java
 //SOURCES SimulatedOptics.java
+//SOURCES StagedScores.java
 //SOURCES Survey.java
 //SOURCES Tracker.java
-//SOURCES Trial.java
 //SOURCES TunedModel.java
 //SOURCES Tuning.java
 //SOURCES TuningResult.java

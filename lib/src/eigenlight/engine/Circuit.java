@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** A chip's design as stages, one for each section. */
 final class Circuit {
-  final Taps taps;
+  final ArmWeights taps;
   final Shifters shifters;
   final Probes probes;
   final List<Section> sections = new ArrayList<>();
@@ -30,7 +30,7 @@ final class Circuit {
   Circuit(Workspace work, int firstHeater, int fed, int firstGain, boolean forFit) {
     this.work = work;
     ChipDesign chip = work.chip;
-    taps = new Taps(chip, Math.max(firstHeater, fed));
+    taps = new ArmWeights(chip, Math.max(firstHeater, fed));
     shifters = new Shifters(work, fed);
     probes = new Probes(work, forFit);
     shared = chip.nonlinearity().values();

@@ -20,7 +20,7 @@ final class MixStage implements Stage {
   private static final int ENTRY = 4;
 
   private final Workspace work;
-  private final Taps taps;
+  private final ArmWeights taps;
   private final int firstPhase;
   private final int width;
   private final int[] shifted;
@@ -31,7 +31,7 @@ final class MixStage implements Stage {
   private float[][] in = {};
 
   /** {@code firstPhase} is its first phase's index among the parameters, or −1 if none is there. */
-  MixStage(Workspace work, Taps taps, Section section, int firstPhase) {
+  MixStage(Workspace work, ArmWeights taps, Section section, int firstPhase) {
     this.work = work;
     this.taps = taps;
     this.firstPhase = firstPhase;

@@ -1,6 +1,7 @@
 //SOURCES AbsorberStage.java
 //SOURCES Adam.java
 //SOURCES AffineStage.java
+//SOURCES ArmWeights.java
 //SOURCES Batch.java
 //SOURCES Chain.java
 //SOURCES ChannelFeed.java
@@ -27,7 +28,6 @@
 //SOURCES Shifters.java
 //SOURCES SkipStage.java
 //SOURCES Stage.java
-//SOURCES Taps.java
 //SOURCES Tiles.java
 //SOURCES TrainedLaw.java
 //SOURCES Workspace.java

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import eigenlight.chip.fit.Device;
-import eigenlight.chip.fit.Group;
+import eigenlight.chip.fit.FittedChip;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Samples;
@@ -37,8 +37,8 @@ class PhysicsTest {
   /** A twin with the flaws that matter for driving drawn at random. */
   private static Twin randomTwin(SplittableRandom random, int dead) {
     Twin drawing = VirtualChip.drawing();
-    Device device = drawing.device.withDeadHeaters(Set.of(dead));
-    for (Group group : Group.values()) {
+    FittedChip device = drawing.device.withDeadHeaters(Set.of(dead));
+    for (ParameterGroup group : ParameterGroup.values()) {
       double width =
           switch (group) {
             case OFFSETS, LASER, GAINS -> 1.5;

@@ -44,7 +44,7 @@ final class Annealing {
   /** Heaters that do nothing fit better than wrong offsets, so the efficiency is held this near. */
   private static final double EFFICIENCY_LEEWAY = 1.4;
 
-  private final Device start;
+  private final FittedChip start;
   private final Structure structure;
   private final Observations readings;
   private final SplittableRandom random;
@@ -52,27 +52,27 @@ final class Annealing {
   private final double[] rates;
   private final double firstEfficiency;
 
-  Annealing(Device start, Observations readings, SplittableRandom random) {
+  Annealing(FittedChip start, Observations readings, SplittableRandom random) {
     this.start = start;
     this.readings = readings;
     this.random = random;
     structure = start.structure;
     values = Warming.centred(start, readings);
     rates = new double[values.length];
-    setRate(Group.OFFSETS, 1);
-    setRate(Group.EFFICIENCY, COMMON_EFFICIENCY_RATE);
-    setRate(Group.EFFICIENCIES, OWN_EFFICIENCY_RATE);
-    setRate(Group.MULTIPORTS, MULTIPORT_RATE);
-    firstEfficiency = 1 + values[structure.at(Group.EFFICIENCY, 0)];
+    setRate(ParameterGroup.OFFSETS, 1);
+    setRate(ParameterGroup.EFFICIENCY, COMMON_EFFICIENCY_RATE);
+    setRate(ParameterGroup.EFFICIENCIES, OWN_EFFICIENCY_RATE);
+    setRate(ParameterGroup.MULTIPORTS, MULTIPORT_RATE);
+    firstEfficiency = 1 + values[structure.at(ParameterGroup.EFFICIENCY, 0)];
   }
 
   /** Anneals all the layers at once. {@code effort} multiplies the steps. */
-  Device atOnce(double effort) {
+  FittedChip atOnce(double effort) {
     return whole(effort, 1);
   }
 
   /** The same from a lower rate, which keeps what is already right. */
-  Device gently(double effort) {
+  FittedChip gently(double effort) {
     return whole(effort / 2, 0.5);
   }
 
@@ -80,7 +80,7 @@ final class Annealing {
    * Anneals the first layer, then the first two, and so on. With many lit inputs nothing else
    * works, as their light arrives evenly spread whatever the later layers do.
    */
-  Device inwards(double effort) {
+  FittedChip inwards(double effort) {
     ChipDesign design = structure.design;
     int layers = design.mesh().layers().size();
     double litShare = (double) design.lit().size() / design.inputs();
@@ -101,10 +101,10 @@ final class Annealing {
     return gently(effort);
   }
 
-  private Device whole(double effort, double warmth) {
+  private FittedChip whole(double effort, double warmth) {
     int steps = (int) (effort * (2500 + 40 * structure.heaters));
     Misfit misfit =
-        new Misfit(start, readings, false, structure.places(Group.MULTIPORTS).length > 0);
+        new Misfit(start, readings, false, structure.places(ParameterGroup.MULTIPORTS).length > 0);
     int batch = Math.min(BATCH, 1 + readings.count / 2);
     cool(
         steps,
@@ -118,7 +118,7 @@ final class Annealing {
 
   private void cool(int steps, double hottest, BiConsumer<double[], double[]> batchGradient) {
     int[] moving = IntStream.range(0, rates.length).filter(i -> rates[i] > 0).toArray();
-    int common = structure.at(Group.EFFICIENCY, 0);
+    int common = structure.at(ParameterGroup.EFFICIENCY, 0);
     double least = firstEfficiency / EFFICIENCY_LEEWAY - 1;
     double greatest = firstEfficiency * EFFICIENCY_LEEWAY - 1;
     double[] gradient = new double[values.length];
@@ -136,7 +136,7 @@ final class Annealing {
         values[i] -= rate * rates[i] * means[i] / (Math.sqrt(unbiased * squares[i]) + 1e-4);
       }
       values[common] = Math.max(least, Math.min(greatest, values[common]));
-      for (int i : structure.places(Group.EFFICIENCIES)) {
+      for (int i : structure.places(ParameterGroup.EFFICIENCIES)) {
         values[i] *= 1 - rate * OWN_EFFICIENCY_RATE;
       }
     }
@@ -148,7 +148,7 @@ final class Annealing {
         : COOLED * (1 - progress) / (1 - COOLING_STEPS);
   }
 
-  private void setRate(Group group, double rate) {
+  private void setRate(ParameterGroup group, double rate) {
     Arrays.stream(structure.places(group)).forEach(place -> rates[place] = rate);
   }
 }

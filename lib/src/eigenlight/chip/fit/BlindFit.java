@@ -12,7 +12,7 @@ import java.util.SplittableRandom;
  *
  * @param confirmed whether it ended in one of those two ways
  */
-public record BlindFit(Device device, boolean confirmed) {
+public record BlindFit(FittedChip device, boolean confirmed) {
   /** The efficiency that each attempt starts from, against the design's. */
   private static final double[] GUESSES = {1, 1.2, 0.8, 1, 1.5, 0.6, 1.1, 0.9, 2, 0.4, 1.3, 0.7};
 
@@ -44,16 +44,16 @@ public record BlindFit(Device device, boolean confirmed) {
    *
    * @param start the design, with each port's gain roughly right
    */
-  public static BlindFit of(Device start, Observations readings, long seed, Progress progress) {
+  public static BlindFit of(FittedChip start, Observations readings, long seed, Progress progress) {
     SplittableRandom random = new SplittableRandom(seed);
-    Device best = start;
+    FittedChip best = start;
     Observations sample = sample(start, readings);
     Residuals least = Residuals.of(start, sample);
     int alike = 0;
     boolean confirmed = false;
     double left = 1;
     for (int attempt = 0; attempt < GUESSES.length && !confirmed; attempt++) {
-      Device device = attempt(start, readings, attempt, random);
+      FittedChip device = attempt(start, readings, attempt, random);
       Residuals residuals = Residuals.of(device, sample);
       boolean agrees = residuals.distance(least) < least.error() / 2;
       alike += agrees ? 1 : 0;
@@ -67,21 +67,23 @@ public record BlindFit(Device device, boolean confirmed) {
       progress.advance(left / 2);
       left /= 2;
     }
-    Device finished = isPromising(best, readings) ? finish(best, readings) : best;
+    FittedChip finished = isPromising(best, readings) ? finish(best, readings) : best;
     progress.advance(left);
     return new BlindFit(finished, confirmed);
   }
 
-  private static Device attempt(
-      Device start, Observations readings, int attempt, SplittableRandom random) {
+  private static FittedChip attempt(
+      FittedChip start, Observations readings, int attempt, SplittableRandom random) {
     ChipDesign design = start.design();
-    double[] multiports = start.get(Group.MULTIPORTS);
+    double[] multiports = start.get(ParameterGroup.MULTIPORTS);
     Arrays.setAll(multiports, i -> random.nextGaussian() * Math.sqrt(0.5) - (i % 2 == 0 ? 1 : 0));
-    Device device =
+    FittedChip device =
         start
-            .with(Group.OFFSETS, random.doubles(design.heaters(), -Math.PI, Math.PI).toArray())
-            .with(Group.EFFICIENCY, GUESSES[attempt] - 1)
-            .with(Group.MULTIPORTS, multiports);
+            .with(
+                ParameterGroup.OFFSETS,
+                random.doubles(design.heaters(), -Math.PI, Math.PI).toArray())
+            .with(ParameterGroup.EFFICIENCY, GUESSES[attempt] - 1)
+            .with(ParameterGroup.MULTIPORTS, multiports);
     double effort = Math.pow(LONGER, attempt);
     // The two ways have different false valleys, so they take turns.
     Annealing annealing = new Annealing(device, readings, random);
@@ -92,7 +94,7 @@ public record BlindFit(Device device, boolean confirmed) {
     device = withDeadHeaters(device, readings, effort, random);
     Observations sample = sample(start, readings);
     for (int scan = 0; scan < MAX_SCANS && isPromising(device, sample); scan++) {
-      Device mended = HeaterScan.mend(device, readings);
+      FittedChip mended = HeaterScan.mend(device, readings);
       if (scan > 0 && mended == device) {
         break;
       }
@@ -102,17 +104,17 @@ public record BlindFit(Device device, boolean confirmed) {
   }
 
   // Enough to judge an attempt by, so that a long log costs only the last fit.
-  private static Observations sample(Device device, Observations readings) {
+  private static Observations sample(FittedChip device, Observations readings) {
     return readings.sample(1000 + 4 * device.design().heaters());
   }
 
   // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.
-  private static Device withDeadHeaters(
-      Device start, Observations readings, double effort, SplittableRandom random) {
-    Device device = start;
+  private static FittedChip withDeadHeaters(
+      FittedChip start, Observations readings, double effort, SplittableRandom random) {
+    FittedChip device = start;
     double error = Residuals.of(device, readings).error();
     while (error > ROUGHLY_RIGHT * readings.constantError()) {
-      Device trial =
+      FittedChip trial =
           new Annealing(HeaterScan.withLikeliestDead(device, readings), readings, random)
               .gently(effort);
       double trialError = Residuals.of(trial, readings).error();
@@ -125,17 +127,17 @@ public record BlindFit(Device device, boolean confirmed) {
     return device;
   }
 
-  private static boolean isPromising(Device device, Observations readings) {
+  private static boolean isPromising(FittedChip device, Observations readings) {
     return Residuals.of(device, readings).error() < PROMISING * readings.constantError();
   }
 
   // Whether the chip shows its nonlinearity is a yes-or-no question, so both answers are tried.
-  private static Device finish(Device start, Observations readings) {
-    Device fitted = Refinement.fit(start, readings, Refinement.ONE_RUN, 4);
+  private static FittedChip finish(FittedChip start, Observations readings) {
+    FittedChip fitted = Refinement.fit(start, readings, Refinement.ONE_RUN, 4);
     if (start.design().nonlinearElements() == 0) {
       return fitted;
     }
-    Device linear = Refinement.fit(fitted.linear(), readings, Refinement.ONE_RUN, 5);
+    FittedChip linear = Refinement.fit(fitted.linear(), readings, Refinement.ONE_RUN, 5);
     double gain = Residuals.of(linear, readings).error() / Residuals.of(fitted, readings).error();
     return gain < NONLINEAR_GAIN ? linear : fitted;
   }

@@ -55,7 +55,7 @@ final class Crosstalk {
     rows = plan.rows();
     int lastRow = rows[heaters - 1];
     int gaps = lastRow > MAX_ROWS_APART ? Math.min(lastRow, MAX_ROW_HEAT_GAP) : 0;
-    firstRowHeat = numbering.add(Group.ROW_HEAT, gaps);
+    firstRowHeat = numbering.add(ParameterGroup.ROW_HEAT, gaps);
     warmingRows = new int[lastRow + 1][];
     Arrays.setAll(
         warmingRows,
@@ -70,8 +70,10 @@ final class Crosstalk {
       own[heater] = new int[sources[heater].length];
       for (int i = 0; i < sources[heater].length; i++) {
         int source = sources[heater][i];
-        Group group =
-            plan.rowsApart(heater, source) == 0 ? Group.ROW_CROSSTALK : Group.LAYER_CROSSTALK;
+        ParameterGroup group =
+            plan.rowsApart(heater, source) == 0
+                ? ParameterGroup.ROW_CROSSTALK
+                : ParameterGroup.LAYER_CROSSTALK;
         shared[heater][i] =
             kinds.computeIfAbsent(
                 kind(design, plan, heater, source), unused -> numbering.add(group));
@@ -124,9 +126,10 @@ final class Crosstalk {
   private static int ownPlace(Floorplan plan, int heater, int source, Numbering numbering) {
     int places = Math.abs(heater - source);
     if (places <= 2) {
-      return numbering.add(places == 1 ? Group.NEIGHBOURS : Group.SECOND_NEIGHBOURS);
+      return numbering.add(
+          places == 1 ? ParameterGroup.NEIGHBOURS : ParameterGroup.SECOND_NEIGHBOURS);
     }
     boolean facing = plan.rowsApart(heater, source) == 1 && plan.channelsApart(heater, source) <= 1;
-    return facing ? numbering.add(Group.LAYER_NEIGHBOURS) : NONE;
+    return facing ? numbering.add(ParameterGroup.LAYER_NEIGHBOURS) : NONE;
   }
 }

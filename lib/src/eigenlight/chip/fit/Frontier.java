@@ -41,7 +41,7 @@ final class Frontier {
     return !design.isSwitched() && design.mesh().count(Layer.Kind.MULTIPORT) == 0;
   }
 
-  Frontier(Device device, Observations readings, int layers) {
+  Frontier(FittedChip device, Observations readings, int layers) {
     this.readings = readings;
     ChipDesign whole = device.design();
     ChipDesign front =

@@ -21,7 +21,7 @@ final class HeaterScan {
 
   private static final int WINDOWS = 2;
 
-  private final Device device;
+  private final FittedChip device;
   private final Observations readings;
   private final double[] values;
   private final Set<Integer> dead;
@@ -29,7 +29,7 @@ final class HeaterScan {
   /** One for each window of readings, so that each keeps its phases. */
   private final List<Misfit> windows = new ArrayList<>();
 
-  private HeaterScan(Device device, Observations readings) {
+  private HeaterScan(FittedChip device, Observations readings) {
     this.device = device;
     this.readings = readings;
     values = Warming.centred(device, readings);
@@ -43,7 +43,7 @@ final class HeaterScan {
   }
 
   /** A better device, or this very one if no heater gains by a change. */
-  static Device mend(Device device, Observations readings) {
+  static FittedChip mend(FittedChip device, Observations readings) {
     HeaterScan scan = new HeaterScan(device, readings);
     boolean changed = false;
     for (int heater = 0; heater < device.structure.heaters; heater++) {
@@ -53,7 +53,7 @@ final class HeaterScan {
   }
 
   /** The device with one more heater dead: the one whose loss the readings mind least. */
-  static Device withLikeliestDead(Device device, Observations readings) {
+  static FittedChip withLikeliestDead(FittedChip device, Observations readings) {
     HeaterScan scan = new HeaterScan(device, readings);
     double least = Double.POSITIVE_INFINITY;
     int likeliest = -1;
@@ -73,18 +73,18 @@ final class HeaterScan {
     return scan.device();
   }
 
-  private Device device() {
+  private FittedChip device() {
     return Warming.uncentred(device.withDeadHeaters(dead), values, readings);
   }
 
   private double common() {
-    return 1 + values[device.structure.at(Group.EFFICIENCY, 0)];
+    return 1 + values[device.structure.at(ParameterGroup.EFFICIENCY, 0)];
   }
 
   private double efficiency(int heater) {
     return dead.contains(heater)
         ? 0
-        : common() + values[device.structure.at(Group.EFFICIENCIES, heater)];
+        : common() + values[device.structure.at(ParameterGroup.EFFICIENCIES, heater)];
   }
 
   private boolean mend(int heater) {
@@ -113,8 +113,8 @@ final class HeaterScan {
 
   private void set(int heater, double strength, double turn) {
     move(heater, strength * common() - efficiency(heater), turn);
-    values[device.structure.at(Group.OFFSETS, heater)] += turn;
-    values[device.structure.at(Group.EFFICIENCIES, heater)] =
+    values[device.structure.at(ParameterGroup.OFFSETS, heater)] += turn;
+    values[device.structure.at(ParameterGroup.EFFICIENCIES, heater)] =
         strength == 0 ? 0 : (strength - 1) * common();
     dead.remove(heater);
     if (strength == 0) {

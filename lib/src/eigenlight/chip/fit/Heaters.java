@@ -30,12 +30,14 @@ public final class Heaters {
     backgrounds = new double[count];
     shares = new double[count][];
     for (int h = 0; h < count; h++) {
-      offsets[h] = values[structure.at(Group.OFFSETS, h)];
+      offsets[h] = values[structure.at(ParameterGroup.OFFSETS, h)];
       if (!dead.contains(h)) {
-        efficiencies[h] = 1 + structure.sum(values, Group.EFFICIENCY, Group.EFFICIENCIES, h);
-        sags[h] = structure.sum(values, Group.SAG, Group.SAGS, h);
+        efficiencies[h] =
+            1 + structure.sum(values, ParameterGroup.EFFICIENCY, ParameterGroup.EFFICIENCIES, h);
+        sags[h] = structure.sum(values, ParameterGroup.SAG, ParameterGroup.SAGS, h);
       }
-      backgrounds[h] = structure.sum(values, Group.FAR_CROSSTALK, Group.BACKGROUNDS, h);
+      backgrounds[h] =
+          structure.sum(values, ParameterGroup.FAR_CROSSTALK, ParameterGroup.BACKGROUNDS, h);
       shares[h] = new double[sources[h].length];
       for (int i = 0; i < shares[h].length; i++) {
         shares[h][i] = structure.crosstalk.share(values, h, i);

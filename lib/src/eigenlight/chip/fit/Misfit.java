@@ -1,12 +1,12 @@
 package eigenlight.chip.fit;
 
-import static eigenlight.chip.fit.Device.FULL_INTENSITY;
-import static eigenlight.chip.fit.Group.COMPRESSIONS;
-import static eigenlight.chip.fit.Group.DARK_LEVELS;
-import static eigenlight.chip.fit.Group.GAINS;
-import static eigenlight.chip.fit.Group.GAIN_DRIFTS;
-import static eigenlight.chip.fit.Group.GAIN_SHIFTS;
-import static eigenlight.chip.fit.Group.SWITCH_LEAKS;
+import static eigenlight.chip.fit.FittedChip.FULL_INTENSITY;
+import static eigenlight.chip.fit.ParameterGroup.COMPRESSIONS;
+import static eigenlight.chip.fit.ParameterGroup.DARK_LEVELS;
+import static eigenlight.chip.fit.ParameterGroup.GAINS;
+import static eigenlight.chip.fit.ParameterGroup.GAIN_DRIFTS;
+import static eigenlight.chip.fit.ParameterGroup.GAIN_SHIFTS;
+import static eigenlight.chip.fit.ParameterGroup.SWITCH_LEAKS;
 import static eigenlight.optics.ChipDesign.FULL_FIELD;
 
 import eigenlight.engine.Propagator;
@@ -54,7 +54,7 @@ final class Misfit {
    * @param detailed whether sag, crosstalk and drift count
    * @param optical whether the optical flaws may differ from the device's
    */
-  Misfit(Device device, Observations readings, boolean detailed, boolean optical) {
+  Misfit(FittedChip device, Observations readings, boolean detailed, boolean optical) {
     structure = device.structure;
     this.readings = readings;
     this.optical = optical;
@@ -148,7 +148,7 @@ final class Misfit {
     return cost;
   }
 
-  // Follows Device.watts, with the gain's drift as a series of its exponential.
+  // Follows FittedChip.watts, with the gain's drift as a series of its exponential.
   private double detect(int port, int from, int count, @Nullable SplittableRandom signs) {
     int laser = structure.optics.laser;
     double perLaser = laser < 0 ? 1 : Math.exp(-values[laser]);
@@ -257,10 +257,10 @@ final class Misfit {
   }
 
   private double leak(int input, int part) {
-    return value(SWITCH_LEAKS, 2 * input + part) + (part == 0 ? Device.LEAST_LEAK : 0);
+    return value(SWITCH_LEAKS, 2 * input + part) + (part == 0 ? FittedChip.LEAST_LEAK : 0);
   }
 
-  private double value(Group group, int member) {
+  private double value(ParameterGroup group, int member) {
     return values[structure.at(group, member)];
   }
 }

@@ -8,16 +8,16 @@ import java.util.Map;
 
 /** Hands out places in the one vector that holds all of a twin's parameters. */
 final class Numbering {
-  private final Map<Group, List<Integer>> places = new EnumMap<>(Group.class);
+  private final Map<ParameterGroup, List<Integer>> places = new EnumMap<>(ParameterGroup.class);
   private int size;
 
   /** The place of one more member of this group. */
-  int add(Group group) {
+  int add(ParameterGroup group) {
     return add(group, 1);
   }
 
   /** The first of this many places in a row. */
-  int add(Group group, int count) {
+  int add(ParameterGroup group, int count) {
     for (int i = 0; i < count; i++) {
       places.computeIfAbsent(group, unused -> new ArrayList<>()).add(size++);
     }
@@ -28,7 +28,7 @@ final class Numbering {
     return size;
   }
 
-  int[] places(Group group) {
+  int[] places(ParameterGroup group) {
     return Ints.toArray(places.getOrDefault(group, List.of()));
   }
 }

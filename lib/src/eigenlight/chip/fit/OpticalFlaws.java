@@ -51,9 +51,9 @@ final class OpticalFlaws {
     firstElementRow = 2 * (arms + design.sources());
     rows = firstElementRow + design.nonlinearElements() * design.nonlinearity().values().length;
     boolean couplers = design.mesh().count(Kind.MZIS) + design.mesh().count(Kind.COUPLERS) > 0;
-    commonSplit = numbering.add(Group.SPLIT, couplers ? 1 : 0);
-    int commonLoss = numbering.add(Group.LOSS, couplers ? 2 : 0);
-    laser = design.nonlinearElements() > 0 ? numbering.add(Group.LASER) : NONE;
+    commonSplit = numbering.add(ParameterGroup.SPLIT, couplers ? 1 : 0);
+    int commonLoss = numbering.add(ParameterGroup.LOSS, couplers ? 2 : 0);
+    laser = design.nonlinearElements() > 0 ? numbering.add(ParameterGroup.LASER) : NONE;
     for (Section section : design.sections()) {
       if (section.kind() == Kind.MZIS || section.kind() == Kind.COUPLERS) {
         addCouplers(section, numbering, commonLoss);
@@ -137,7 +137,7 @@ final class OpticalFlaws {
 
   // cos(π/4 + e) and sin(π/4 + e) are cos e ∓ sin e times their designed values.
   private void addCouplers(Section section, Numbering numbering, int commonLoss) {
-    int losses = numbering.add(Group.LOSSES, section.inputs());
+    int losses = numbering.add(ParameterGroup.LOSSES, section.inputs());
     Map<Integer, Integer> splits = new HashMap<>();
     for (int i = 0; i < section.arms().size(); i++) {
       Arm arm = section.arms().get(i);
@@ -148,7 +148,8 @@ final class OpticalFlaws {
       int split = NONE;
       if (!section.arms().get(2 * arm.source() + 1).isLost()) {
         int lowerChannel = section.arms().get(2 * arm.source()).target();
-        split = splits.computeIfAbsent(lowerChannel, unused -> numbering.add(Group.SPLITS));
+        split =
+            splits.computeIfAbsent(lowerChannel, unused -> numbering.add(ParameterGroup.SPLITS));
         exponents.add(new Exponent(commonLoss, 1));
       }
       if (section.shifted().contains(arm.source())) {
@@ -166,18 +167,18 @@ final class OpticalFlaws {
         continue;
       }
       if (section.kind() == Kind.MULTIPORT) {
-        multiports.put(row, numbering.add(Group.MULTIPORTS));
-        multiports.put(row + 1, numbering.add(Group.MULTIPORTS));
+        multiports.put(row, numbering.add(ParameterGroup.MULTIPORTS));
+        multiports.put(row + 1, numbering.add(ParameterGroup.MULTIPORTS));
       } else {
-        add(row, 1, List.of(new Exponent(numbering.add(Group.ARM_AMPLITUDES), 1)));
+        add(row, 1, List.of(new Exponent(numbering.add(ParameterGroup.ARM_AMPLITUDES), 1)));
       }
     }
   }
 
   private void addSources(Numbering numbering) {
     boolean modulated = design.hasModulators();
-    int levels = numbering.add(Group.INPUT_LEVELS, design.inputs());
-    int imbalances = numbering.add(Group.INPUT_ARMS, modulated ? design.inputs() : 0);
+    int levels = numbering.add(ParameterGroup.INPUT_LEVELS, design.inputs());
+    int imbalances = numbering.add(ParameterGroup.INPUT_ARMS, modulated ? design.inputs() : 0);
     for (int source = 0; source < design.sources(); source++) {
       int input = modulated ? source / 2 : source;
       List<Exponent> exponents = new ArrayList<>(List.of(new Exponent(levels + input, 1)));
@@ -201,14 +202,14 @@ final class OpticalFlaws {
       String name = design.nonlinearity().parameters().get(p).name();
       boolean common = !absorber || name.equals("saturable");
       boolean scatters = !absorber || !name.equals("nonSaturable");
-      int all = common ? numbering.add(Group.NONLINEARITY) : NONE;
+      int all = common ? numbering.add(ParameterGroup.NONLINEARITY) : NONE;
       for (int element = 0; element < elements; element++) {
         List<Exponent> exponents = new ArrayList<>();
         if (common) {
           exponents.add(new Exponent(all, 1));
         }
         if (scatters) {
-          exponents.add(new Exponent(numbering.add(Group.ELEMENTS), 1));
+          exponents.add(new Exponent(numbering.add(ParameterGroup.ELEMENTS), 1));
         }
         add(firstElementRow + element * designed.length + p, designed[p], exponents);
       }

@@ -35,7 +35,7 @@ public final class Programming {
   @SuppressWarnings("ArrayRecordComponent") // Each result is new, and is the caller's own.
   public record Result(double[] heats, double fidelity, double amplitudeFidelity) {}
 
-  private final Driving driving;
+  private final HeaterPlan driving;
   private final int heaters;
   private final int columns;
   private final Propagator engine;
@@ -48,7 +48,7 @@ public final class Programming {
   private final float[][] byFields;
   private double fidelity;
 
-  private Programming(Driving driving, Complex[][] wanted, double[] portWeights) {
+  private Programming(HeaterPlan driving, Complex[][] wanted, double[] portWeights) {
     this.driving = driving;
     this.portWeights = portWeights;
     ChipDesign design = driving.device.design();
@@ -76,7 +76,7 @@ public final class Programming {
   }
 
   /** For the mesh's own matrix, {@code [port][input]}, without the couplings in and out. */
-  public static Result ofMatrix(Driving driving, Complex[][] matrix) {
+  public static Result ofMatrix(HeaterPlan driving, Complex[][] matrix) {
     ChipDesign design = driving.device.design();
     InputException.require(
         design.inputs() <= Propagator.CAPACITY && !design.hasModulators(),
@@ -101,7 +101,7 @@ public final class Programming {
 
   /** For each port's share of the power, as the meters read it. Dark ports have the gain 0. */
   public static Result ofPowers(
-      Driving driving, List<Integer> lit, double[] shares, double[] gains) {
+      HeaterPlan driving, List<Integer> lit, double[] shares, double[] gains) {
     int ports = driving.device.design().ports();
     InputException.require(
         shares.length == ports && gains.length == ports,

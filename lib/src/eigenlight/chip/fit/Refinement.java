@@ -1,6 +1,6 @@
 package eigenlight.chip.fit;
 
-import eigenlight.chip.fit.Group.Prior;
+import eigenlight.chip.fit.ParameterGroup.Prior;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -15,8 +15,10 @@ import java.util.SplittableRandom;
  */
 public final class Refinement {
   /** What readings of one run can show. */
-  public static final Set<Group> ONE_RUN =
-      Set.copyOf(EnumSet.complementOf(EnumSet.of(Group.PHASE_SHIFTS, Group.GAIN_SHIFTS)));
+  public static final Set<ParameterGroup> ONE_RUN =
+      Set.copyOf(
+          EnumSet.complementOf(
+              EnumSet.of(ParameterGroup.PHASE_SHIFTS, ParameterGroup.GAIN_SHIFTS)));
 
   /** A width's first guess counts as this many devices, which steadies the small groups. */
   private static final double GUESS_WEIGHT = 0.5;
@@ -24,11 +26,11 @@ public final class Refinement {
   private static final int CURVATURE_WINDOWS = 32;
   private static final int MAX_STEPS = 150;
 
-  private final Device start;
+  private final FittedChip start;
   private final Structure structure;
   private final Observations readings;
   private final Misfit misfit;
-  private final Map<Group, Double> widths = new EnumMap<>(Group.class);
+  private final Map<ParameterGroup, Double> widths = new EnumMap<>(ParameterGroup.class);
   private final SplittableRandom random = new SplittableRandom(1);
   private final double[] values;
 
@@ -43,7 +45,7 @@ public final class Refinement {
   private double[] curvatures;
   private Noise noise;
 
-  Refinement(Device start, Observations readings, Set<Group> groups) {
+  Refinement(FittedChip start, Observations readings, Set<ParameterGroup> groups) {
     this.start = start;
     this.readings = readings;
     structure = start.structure;
@@ -58,12 +60,13 @@ public final class Refinement {
   }
 
   /** Fits these groups, and learns the noise and the widths in this many rounds. */
-  public static Device fit(Device start, Observations readings, Set<Group> groups, int rounds) {
+  public static FittedChip fit(
+      FittedChip start, Observations readings, Set<ParameterGroup> groups, int rounds) {
     Residuals.of(start, readings); // It refuses readings of another design.
     return new Refinement(start, readings, groups).learn(rounds).device();
   }
 
-  Device device() {
+  FittedChip device() {
     return Warming.uncentred(start, values, readings);
   }
 
@@ -118,8 +121,8 @@ public final class Refinement {
 
   private void reweigh() {
     double spare = spareShare();
-    for (Map.Entry<Group, Double> width : widths.entrySet()) {
-      Group group = width.getKey();
+    for (Map.Entry<ParameterGroup, Double> width : widths.entrySet()) {
+      ParameterGroup group = width.getKey();
       double count = GUESS_WEIGHT;
       double squares = GUESS_WEIGHT * group.width * group.width;
       for (int member = 0; member < structure.places(group).length; member++) {
@@ -159,7 +162,7 @@ public final class Refinement {
     return low;
   }
 
-  private void setPrior(Group group, double width) {
+  private void setPrior(ParameterGroup group, double width) {
     for (int member = 0; member < structure.places(group).length; member++) {
       int place = structure.at(group, member);
       precisions[place] = Math.pow(width * unit(group, member), -2);
@@ -167,8 +170,8 @@ public final class Refinement {
     }
   }
 
-  private double unit(Group group, int member) {
-    boolean ofTheMean = group == Group.DARK_LEVELS && readings.meanWatts[member] > 0;
+  private double unit(ParameterGroup group, int member) {
+    boolean ofTheMean = group == ParameterGroup.DARK_LEVELS && readings.meanWatts[member] > 0;
     return ofTheMean ? readings.meanWatts[member] / start.gain(member) : 1;
   }
 }

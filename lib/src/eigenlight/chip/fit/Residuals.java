@@ -31,7 +31,7 @@ public final class Residuals {
     }
   }
 
-  public static Residuals of(Device device, Observations readings) {
+  public static Residuals of(FittedChip device, Observations readings) {
     InputException.require(
         readings.drives.length == device.structure.heaters
             && readings.meanWatts.length == device.structure.ports,

@@ -18,7 +18,7 @@ final class Structure {
   @SuppressWarnings("ThreadLocalUsage") // An engine belongs to one design and to one thread.
   final ThreadLocal<Propagator> engine;
 
-  private final Map<Group, int[]> places = new EnumMap<>(Group.class);
+  private final Map<ParameterGroup, int[]> places = new EnumMap<>(ParameterGroup.class);
 
   Structure(ChipDesign design) {
     this.design = design;
@@ -27,7 +27,7 @@ final class Structure {
     Numbering numbering = new Numbering();
     crosstalk = new Crosstalk(design, numbering);
     optics = new OpticalFlaws(design, numbering);
-    for (Group group : Group.values()) {
+    for (ParameterGroup group : ParameterGroup.values()) {
       numbering.add(
           group,
           switch (group) {
@@ -43,17 +43,17 @@ final class Structure {
     engine = ThreadLocal.withInitial(() -> new Propagator(design));
   }
 
-  int[] places(Group group) {
+  int[] places(ParameterGroup group) {
     return Objects.requireNonNull(places.get(group));
   }
 
   /** The place of one member of a group. */
-  int at(Group group, int member) {
+  int at(ParameterGroup group, int member) {
     return places(group)[member];
   }
 
   /** A parameter that all heaters share, plus one heater's own. */
-  double sum(double[] values, Group all, Group each, int heater) {
+  double sum(double[] values, ParameterGroup all, ParameterGroup each, int heater) {
     return values[at(all, 0)] + values[at(each, heater)];
   }
 }

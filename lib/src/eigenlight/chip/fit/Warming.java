@@ -1,14 +1,14 @@
 package eigenlight.chip.fit;
 
-import static eigenlight.chip.fit.Group.BACKGROUNDS;
-import static eigenlight.chip.fit.Group.EFFICIENCIES;
-import static eigenlight.chip.fit.Group.EFFICIENCY;
-import static eigenlight.chip.fit.Group.FAR_CROSSTALK;
-import static eigenlight.chip.fit.Group.OFFSETS;
-import static eigenlight.chip.fit.Group.PHASE_DRIFTS;
-import static eigenlight.chip.fit.Group.PHASE_SHIFTS;
-import static eigenlight.chip.fit.Group.SAG;
-import static eigenlight.chip.fit.Group.SAGS;
+import static eigenlight.chip.fit.ParameterGroup.BACKGROUNDS;
+import static eigenlight.chip.fit.ParameterGroup.EFFICIENCIES;
+import static eigenlight.chip.fit.ParameterGroup.EFFICIENCY;
+import static eigenlight.chip.fit.ParameterGroup.FAR_CROSSTALK;
+import static eigenlight.chip.fit.ParameterGroup.OFFSETS;
+import static eigenlight.chip.fit.ParameterGroup.PHASE_DRIFTS;
+import static eigenlight.chip.fit.ParameterGroup.PHASE_SHIFTS;
+import static eigenlight.chip.fit.ParameterGroup.SAG;
+import static eigenlight.chip.fit.ParameterGroup.SAGS;
 
 import java.util.Arrays;
 import java.util.Set;
@@ -89,7 +89,7 @@ final class Warming {
   }
 
   /** The device's values, with offsets and efficiencies as they are at the mean drive and age. */
-  static double[] centred(Device device, Observations readings) {
+  static double[] centred(FittedChip device, Observations readings) {
     double[] values = device.values();
     double[] phases = phasesAtTheMean(device, readings);
     for (int h = 0; h < phases.length; h++) {
@@ -100,7 +100,7 @@ final class Warming {
   }
 
   /** The inverse of {@link #centred}. */
-  static Device uncentred(Device like, double[] centred, Observations readings) {
+  static FittedChip uncentred(FittedChip like, double[] centred, Observations readings) {
     double[] values = centred.clone();
     addSags(like.structure, values, 2 * readings.meanDrive);
     double[] phases = phasesAtTheMean(like.with(values), readings);
@@ -111,7 +111,7 @@ final class Warming {
     return like.with(values);
   }
 
-  private static double[] phasesAtTheMean(Device device, Observations readings) {
+  private static double[] phasesAtTheMean(FittedChip device, Observations readings) {
     double[] drives = new double[device.structure.heaters];
     Arrays.fill(drives, readings.meanDrive);
     double[] phases = device.heaters().phases(device.heaters().heats(drives));
@@ -269,7 +269,8 @@ final class Warming {
     }
   }
 
-  private void drainHeat(Group all, Group each, double factor, double[] gradient) {
+  private void drainHeat(
+      ParameterGroup all, ParameterGroup each, double factor, double[] gradient) {
     int[] places = structure.places(each);
     double common = 0;
     for (int h = 0; h < places.length; h++) {

@@ -1,11 +1,10 @@
 //SOURCES Annealing.java
 //SOURCES BlindFit.java
 //SOURCES Crosstalk.java
-//SOURCES Device.java
-//SOURCES Driving.java
+//SOURCES FittedChip.java
 //SOURCES Floorplan.java
 //SOURCES Frontier.java
-//SOURCES Group.java
+//SOURCES HeaterPlan.java
 //SOURCES HeaterScan.java
 //SOURCES Heaters.java
 //SOURCES HiddenPhases.java
@@ -17,6 +16,7 @@
 //SOURCES Observation.java
 //SOURCES Observations.java
 //SOURCES OpticalFlaws.java
+//SOURCES ParameterGroup.java
 //SOURCES Partition.java
 //SOURCES Programming.java
 //SOURCES Refinement.java

@@ -29,17 +29,18 @@ class FitTest {
         ChipDesign.of("4 c2 a w1 c1").lit(0, 2).with(Nonlinearities.selfPhaseModulation(0.004)));
   }
 
-  private static Device randomDevice(ChipDesign design, SplittableRandom random) {
-    Device device = Device.of(design).withDeadHeaters(Set.of(2));
-    for (Group group : Group.values()) {
-      double width = group == Group.OFFSETS ? 3 : Math.min(group.width, 0.2);
+  private static FittedChip randomDevice(ChipDesign design, SplittableRandom random) {
+    FittedChip device = FittedChip.of(design).withDeadHeaters(Set.of(2));
+    for (ParameterGroup group : ParameterGroup.values()) {
+      double width = group == ParameterGroup.OFFSETS ? 3 : Math.min(group.width, 0.2);
       device =
           device.with(group, random.doubles(device.get(group).length, -width, width).toArray());
     }
     return device;
   }
 
-  private static List<Observation> readings(Device device, SplittableRandom random, boolean now) {
+  private static List<Observation> readings(
+      FittedChip device, SplittableRandom random, boolean now) {
     ChipDesign design = device.design();
     List<Observation> readings = new ArrayList<>();
     for (int i = 0; i < 70; i++) {
@@ -63,10 +64,10 @@ class FitTest {
   @MethodSource("designs")
   void theVectorFitPredictsWhatTheTwinDoes(ChipDesign design) {
     SplittableRandom random = new SplittableRandom(1);
-    Device device = randomDevice(design, random);
+    FittedChip device = randomDevice(design, random);
     Observations readings = laidOut(design, readings(device, random, true));
     assertEquals(0, Residuals.of(device, readings).error(), 2e-5);
-    Device back = Warming.uncentred(device, Warming.centred(device, readings), readings);
+    FittedChip back = Warming.uncentred(device, Warming.centred(device, readings), readings);
     assertArrayEquals(device.values(), back.values(), 1e-12);
   }
 
@@ -75,12 +76,12 @@ class FitTest {
   void everyGroupsGradientMatchesCentralDifferences(ChipDesign design) {
     SplittableRandom random = new SplittableRandom(2);
     Observations readings = laidOut(design, readings(randomDevice(design, random), random, false));
-    Device device = randomDevice(design, random);
+    FittedChip device = randomDevice(design, random);
     Misfit misfit = new Misfit(device, readings, true, true);
     double[] values = Warming.centred(device, readings);
     double[] gradient = new double[values.length];
     misfit.all(values, gradient);
-    for (Group group : Group.values()) {
+    for (ParameterGroup group : ParameterGroup.values()) {
       // Along the group's own gradient, with a random weight on each member.
       double[] direction = new double[values.length];
       double slope = 0;
@@ -110,7 +111,7 @@ class FitTest {
   @MethodSource("designs")
   void spareHeatersCanBeStoodInForAndUnseenOnesDoNothing(ChipDesign design) {
     SplittableRandom random = new SplittableRandom(3);
-    Device device = Device.of(design);
+    FittedChip device = FittedChip.of(design);
     List<List<Integer>> lit =
         design.isSwitched() ? List.of(List.of(0), List.of(1, 2)) : List.of(design.lit());
     HiddenPhases hidden = HiddenPhases.of(design, lit);

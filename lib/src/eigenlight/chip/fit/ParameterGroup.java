@@ -5,7 +5,7 @@ package eigenlight.chip.fit;
  * prior about zero. Where the prior's width is learnt from the readings, a flaw that the chip lacks
  * costs no readings.
  */
-public enum Group {
+public enum ParameterGroup {
   /** Each heater's phase at 0 V, in radians. */
   OFFSETS(10, Prior.NONE),
   /** The relative error of the design's phase per V², for all heaters and then for each. */
@@ -70,7 +70,7 @@ public enum Group {
   final double width;
   final Prior prior;
 
-  Group(double width, Prior prior) {
+  ParameterGroup(double width, Prior prior) {
     this.width = width;
     this.prior = prior;
   }

@@ -15,15 +15,17 @@ import java.util.Arrays;
  * @param swept with each heater's offset and Pπ calibrated, and nothing else
  * @param calibrated driven through the whole twin, but not retrained
  */
-public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, Evaluation tuned) {
+public record StagedScores(
+    Evaluation ideal, Evaluation swept, Evaluation calibrated, Evaluation tuned) {
   /** Room for an input that is weaker than drawn. */
   private static final double HEADROOM = 1.2;
 
   /** Tunes and scores. Each score starts from the chip as it was made, so none inherits drift. */
-  public static Trial of(VirtualChip chip, Twin twin, Model model, Dataset data, Tuning tuning) {
+  public static StagedScores of(
+      VirtualChip chip, Twin twin, Model model, Dataset data, Tuning tuning) {
     VirtualChip tunedChip = chip.rewound();
     TunedModel tuned = tuning.run(tunedChip, twin, model, data).model();
-    return new Trial(
+    return new StagedScores(
         model.evaluate(data.test()),
         TunedModel.of(model, twin.offsetsAndPiPowersOnly())
             .evaluateBlind(chip.rewound(), data.test()),
@@ -35,7 +37,8 @@ public record Trial(Evaluation ideal, Evaluation swept, Evaluation calibrated, E
    * The paper's experiment. Its models have no power limit, so the chip gets the laser power that
    * the model needs, and an absorber only if the model has one.
    */
-  public static Trial ofPaperModel(Model model, Dataset data, VirtualChip chip, Tuning tuning) {
+  public static StagedScores ofPaperModel(
+      Model model, Dataset data, VirtualChip chip, Tuning tuning) {
     Lit lit = Lit.of(model, data, chip);
     Twin twin = Calibration.of(lit.chip, Calibration.DEFAULT_READINGS, tuning.seed()).twin();
     return of(lit.chip, twin, lit.model, data, tuning);

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** A value for each of a twin's parameters, and the powers that follow from them. Immutable. */
-public final class Device {
+public final class FittedChip {
   static final double FULL_INTENSITY = FULL_FIELD * FULL_FIELD;
 
   /** Added to every leak, as the derivative by a leak is found by dividing by it. */
@@ -30,7 +30,7 @@ public final class Device {
   private final Supplier<Heaters> heaters;
   private final Supplier<Hardware> hardware;
 
-  Device(Structure structure, double[] values, Set<Integer> deadHeaters) {
+  FittedChip(Structure structure, double[] values, Set<Integer> deadHeaters) {
     this.structure = structure;
     this.values = values.clone();
     this.deadHeaters = ImmutableSortedSet.copyOf(deadHeaters);
@@ -39,20 +39,20 @@ public final class Device {
   }
 
   /** The chip as designed, with a gain of one watt for each unit of intensity. */
-  public static Device of(ChipDesign design) {
+  public static FittedChip of(ChipDesign design) {
     Structure structure = new Structure(design);
-    return new Device(structure, new double[structure.size], Set.of());
+    return new FittedChip(structure, new double[structure.size], Set.of());
   }
 
   public ChipDesign design() {
     return structure.design;
   }
 
-  public double[] get(Group group) {
+  public double[] get(ParameterGroup group) {
     return Arrays.stream(structure.places(group)).mapToDouble(place -> values[place]).toArray();
   }
 
-  public Device with(Group group, double... members) {
+  public FittedChip with(ParameterGroup group, double... members) {
     int[] places = structure.places(group);
     InputException.require(
         members.length == places.length && Arrays.stream(members).allMatch(Double::isFinite),
@@ -65,7 +65,7 @@ public final class Device {
   }
 
   /** Adds {@code factor} times these to a group's members. */
-  public Device plus(Group group, double factor, double[] changes) {
+  public FittedChip plus(ParameterGroup group, double factor, double[] changes) {
     double[] members = get(group);
     InputException.require(changes.length == members.length, "each member needs one change");
     Arrays.setAll(members, i -> members[i] + factor * changes[i]);
@@ -73,7 +73,7 @@ public final class Device {
   }
 
   /** Gives each pair of heaters its share of the phase, as far as pairs that lie alike agree. */
-  public Device withCrosstalk(PairShare ofItsKind, PairShare ofItsOwn) {
+  public FittedChip withCrosstalk(PairShare ofItsKind, PairShare ofItsOwn) {
     Crosstalk crosstalk = structure.crosstalk;
     double[] changed = values();
     for (int heater = 0; heater < structure.heaters; heater++) {
@@ -98,20 +98,20 @@ public final class Device {
     return deadHeaters;
   }
 
-  public Device withDeadHeaters(Set<Integer> dead) {
+  public FittedChip withDeadHeaters(Set<Integer> dead) {
     for (int heater : dead) {
       InputException.require(
           heater >= 0 && heater < structure.heaters,
           "a dead heater must be from 0 to " + (structure.heaters - 1) + ", not " + heater);
     }
-    return new Device(structure, values, dead);
+    return new FittedChip(structure, values, dead);
   }
 
   /** The same chip with plain waveguides in place of its nonlinear elements. */
-  Device linear() {
+  FittedChip linear() {
     Structure plain = new Structure(design().with(design().mesh().linear()));
     double[] kept = new double[plain.size];
-    for (Group group : Group.values()) {
+    for (ParameterGroup group : ParameterGroup.values()) {
       int[] places = plain.places(group);
       for (int i = 0; i < places.length; i++) {
         kept[places[i]] = values[structure.at(group, i)];
@@ -119,10 +119,10 @@ public final class Device {
     }
     // The gains take over the light that the elements cost.
     double passed = design().nonlinearity().transmission(laser() * FULL_INTENSITY / 16);
-    for (int place : plain.places(Group.GAINS)) {
+    for (int place : plain.places(ParameterGroup.GAINS)) {
       kept[place] += design().mesh().count(Layer.Kind.NONLINEAR) * Math.log(Math.max(1e-3, passed));
     }
-    return new Device(plain, kept, deadHeaters);
+    return new FittedChip(plain, kept, deadHeaters);
   }
 
   public Heaters heaters() {
@@ -158,12 +158,13 @@ public final class Device {
   /** What a port's meter reads when this intensity leaves the mesh. */
   public double watts(int port, double intensity) {
     double light = intensity / laser();
-    return gain(port) * (light / (1 + compression(port) * light) + value(Group.DARK_LEVELS, port));
+    return gain(port)
+        * (light / (1 + compression(port) * light) + value(ParameterGroup.DARK_LEVELS, port));
   }
 
   /** The inverse of {@link #watts(int, double)}. */
   public double intensity(int port, double watts) {
-    double sensed = watts / gain(port) - value(Group.DARK_LEVELS, port);
+    double sensed = watts / gain(port) - value(ParameterGroup.DARK_LEVELS, port);
     return laser() * sensed / (1 - compression(port) * sensed);
   }
 
@@ -172,30 +173,31 @@ public final class Device {
     for (int source = 0; source < sources.length / 2; source++) {
       boolean open = design().hasModulators() || lit.contains(source);
       boolean leaks = design().isSwitched() && !open;
-      double re = leaks ? LEAST_LEAK + value(Group.SWITCH_LEAKS, 2 * source) : open ? 1 : 0;
-      double im = leaks ? value(Group.SWITCH_LEAKS, 2 * source + 1) : 0;
+      double re =
+          leaks ? LEAST_LEAK + value(ParameterGroup.SWITCH_LEAKS, 2 * source) : open ? 1 : 0;
+      double im = leaks ? value(ParameterGroup.SWITCH_LEAKS, 2 * source + 1) : 0;
       sources[2 * source][sample] = (float) (FULL_FIELD * re);
       sources[2 * source + 1][sample] = (float) (FULL_FIELD * im);
     }
   }
 
   double gain(int port) {
-    return Math.exp(value(Group.GAINS, port));
+    return Math.exp(value(ParameterGroup.GAINS, port));
   }
 
   double[] values() {
     return values.clone();
   }
 
-  Device with(double[] changed) {
-    return new Device(structure, changed, deadHeaters);
+  FittedChip with(double[] changed) {
+    return new FittedChip(structure, changed, deadHeaters);
   }
 
   private double compression(int port) {
-    return value(Group.COMPRESSIONS, port) / FULL_INTENSITY;
+    return value(ParameterGroup.COMPRESSIONS, port) / FULL_INTENSITY;
   }
 
-  private double value(Group group, int member) {
+  private double value(ParameterGroup group, int member) {
     return values[structure.at(group, member)];
   }
 }

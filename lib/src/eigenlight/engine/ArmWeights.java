@@ -12,7 +12,7 @@ import jdk.incubator.vector.FloatVector;
  * Every arm's complex weight. Behind a heater that all samples share, the weight includes its
  * {@code e^(iφ)}, which is worked out once a step.
  */
-final class Taps {
+final class ArmWeights {
   final float[] re;
   final float[] im;
   final float[] conjugateIm;
@@ -33,7 +33,7 @@ final class Taps {
   private final float[] sin;
 
   /** The heaters from {@code firstHeater} on are shared by all samples. */
-  Taps(ChipDesign chip, int firstHeater) {
+  ArmWeights(ChipDesign chip, int firstHeater) {
     this.chip = chip;
     this.firstHeater = firstHeater;
     heaters = chip.heaters() - firstHeater;

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * heaters (see {@link HiddenPhases}) stay cold and the others follow them. Dead and weak heaters
  * are the first to be made spare, and then cost nothing. Immutable.
  */
-public final class Driving {
+public final class HeaterPlan {
   /** A heater that falls short of a turn by this little costs no accuracy worth naming. */
   public static final double FULL_TURN = 1.98 * Math.PI;
 
@@ -25,7 +25,7 @@ public final class Driving {
 
   private static final double CLOSE_ENOUGH = 1e-6;
 
-  final Device device;
+  final FittedChip device;
   final double[] leastHeats;
   final double[] greatestHeats;
   private final HiddenPhases hidden;
@@ -35,8 +35,8 @@ public final class Driving {
    *
    * @param lit each set of inputs that will be lit together
    */
-  public Driving(
-      Device device, double leastDrive, double greatestDrive, Collection<List<Integer>> lit) {
+  public HeaterPlan(
+      FittedChip device, double leastDrive, double greatestDrive, Collection<List<Integer>> lit) {
     this.device = device;
     ChipDesign design = device.design();
     leastHeats = new double[design.heaters()];
