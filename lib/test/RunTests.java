@@ -4,7 +4,7 @@
 //FILES vectors.json=eigenlight/engine/vectors.json
 //SOURCES ../Fast.java
 //SOURCES eigenlight/**.java
-//SOURCES ../../scripts/*.java
+//SOURCES ../../scripts/**.java
 //RUNTIME_OPTIONS -ea -XX:NewSize=128m
 // Most code here runs too briefly to repay the optimising compiler, which took a third of the time.
 // So it waits twenty times as long, except in the engine.
