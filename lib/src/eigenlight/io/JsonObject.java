@@ -1,6 +1,9 @@
 package eigenlight.io;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,20 @@ public final class JsonObject {
 
   public boolean has(String key) {
     return members.containsKey(key);
+  }
+
+  /** The keys, in the file's order. */
+  public List<String> keys() {
+    List<String> keys = new ArrayList<>();
+    for (Object key : members.keySet()) {
+      keys.add(key.toString());
+    }
+    return keys;
+  }
+
+  /** Lets these keys pass unread, such as those that another program keeps in the same file. */
+  public void ignore(String... keys) {
+    asked.addAll(List.of(keys));
   }
 
   public String text(String key) {
@@ -65,7 +82,11 @@ public final class JsonObject {
     return integers;
   }
 
+  /** A list of numbers, or the text that {@link #packed} makes of one. */
   public double[] numbers(String key) {
+    if (isText(key)) {
+      return unpacked(key);
+    }
     List<?> items = list(key);
     double[] values = new double[items.size()];
     for (int i = 0; i < values.length; i++) {
@@ -78,6 +99,40 @@ public final class JsonObject {
     double[] values = numbers(key);
     if (values.length != count) {
       throw new InputException("'" + key + "' has " + values.length + " numbers, not " + count);
+    }
+    return values;
+  }
+
+  /**
+   * Numbers as base64 text of little-endian 32-bit floats, which keep 7 digits. For many weights
+   * this is far smaller than a list, and far quicker to read.
+   */
+  public static String packed(double[] values) {
+    ByteBuffer bytes = ByteBuffer.allocate(Float.BYTES * values.length);
+    bytes.order(ByteOrder.LITTLE_ENDIAN);
+    for (double value : values) {
+      bytes.putFloat((float) value);
+    }
+    return Base64.getEncoder().encodeToString(bytes.array());
+  }
+
+  private double[] unpacked(String key) {
+    byte[] bytes;
+    try {
+      bytes = Base64.getDecoder().decode(text(key));
+    } catch (IllegalArgumentException e) {
+      throw new InputException("'" + key + "' must be a list, or base64 text of floats", e);
+    }
+    InputException.require(bytes.length % Float.BYTES == 0, "'" + key + "' is cut short");
+    // One bulk copy, since a loop of single reads is slow until the JVM has compiled it.
+    float[] floats = new float[bytes.length / Float.BYTES];
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(floats);
+    double[] values = new double[floats.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = floats[i];
+      if (!Double.isFinite(values[i])) {
+        throw notFinite(key, values[i]);
+      }
     }
     return values;
   }
@@ -96,7 +151,19 @@ public final class JsonObject {
   }
 
   public JsonObject object(String key) {
-    JsonObject child = of(member(key), "'" + key + "'");
+    return child(member(key), "'" + key + "'");
+  }
+
+  public List<JsonObject> objects(String key) {
+    List<JsonObject> objects = new ArrayList<>();
+    for (Object item : list(key)) {
+      objects.add(child(item, "each item of '" + key + "'"));
+    }
+    return objects;
+  }
+
+  private JsonObject child(@Nullable Object value, String what) {
+    JsonObject child = of(value, what);
     children.add(child);
     return child;
   }
@@ -137,8 +204,12 @@ public final class JsonObject {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       return number.doubleValue();
     }
+    throw notFinite(key, value);
+  }
+
+  private static InputException notFinite(String key, @Nullable Object value) {
     String found = value instanceof String ? "the text \"" + value + '"' : String.valueOf(value);
-    throw new InputException("'" + key + "' holds " + found + " where a finite number belongs");
+    return new InputException("'" + key + "' holds " + found + " where a finite number belongs");
   }
 
   private static <T> T cast(String key, @Nullable Object value, Class<T> type, String expected) {

@@ -31,8 +31,10 @@ public final class Text {
     return decimal.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
   }
 
-  /** A fraction as a percentage with one decimal, such as {@code 93.6%}. */
+  /** A fraction as a percentage: {@code 93.6%}, or two significant digits below 1%. */
   public static String percent(double fraction) {
-    return format("%.1f%%", 100 * fraction);
+    double percent = 100 * fraction;
+    boolean small = percent != 0 && Math.abs(percent) < 0.995;
+    return (small ? rounded(percent, 2) : format("%.1f", percent)) + "%";
   }
 }
