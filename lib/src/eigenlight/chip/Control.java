@@ -47,6 +47,15 @@ public enum Control {
         limit, step * Math.min(Math.rint(setting / step), Math.floor(limit / step + 1e-9)));
   }
 
+  /** The highest setting that the chip is rated for. */
+  double rating(ChipDesign design) {
+    return switch (this) {
+      case VOLTS -> design.maxVolts();
+      case MILLIAMPS -> 1e3 * design.maxVolts() / design.ohms();
+      case PHASE -> design.maxRadians();
+    };
+  }
+
   /** The setting that the design expects to give a phase of π. */
   public double forPi(ChipDesign design) {
     return switch (this) {

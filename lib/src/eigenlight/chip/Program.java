@@ -33,7 +33,7 @@ public final class Program {
     this.twin = twin;
     this.lit = lit;
     this.amplitudes = amplitudes;
-    settings = twin.settings(found.heats());
+    settings = twin.settingsOfHeats(found.heats());
     // The twin's own error is at right angles to the target. It shows half as much in magnitudes.
     double missed = twin.error() * twin.error();
     fidelity = Math.min(1, found.fidelity()) * (1 - missed);
@@ -74,7 +74,8 @@ public final class Program {
     double[][] amplitudes = {Arrays.stream(shares).map(Math::sqrt).toArray()};
     HeaterPlan driving = twin.driving(List.of(lit));
     // A detector reads low when it is bright, so a first search finds each port's level.
-    double[] first = twin.settings(Programming.ofPowers(driving, lit, shares, gains).heats());
+    double[] first =
+        twin.settingsOfHeats(Programming.ofPowers(driving, lit, shares, gains).heats());
     double[] watts = twin.predict(first, lit);
     for (int port = 0; port < gains.length; port++) {
       boolean bright = watts[port] > 0.01 * Arrays.stream(watts).sum();

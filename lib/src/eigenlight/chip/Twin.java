@@ -22,6 +22,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
@@ -60,6 +61,10 @@ public final class Twin {
           ? new Range(Math.min(0, tried.getMin()), tried.getMax())
           : new Range(0, Math.max(tried.getMax(), -tried.getMin()));
     }
+
+    Range upTo(double limit) {
+      return new Range(least, Math.min(greatest, limit));
+    }
   }
 
   final Survey survey;
@@ -83,7 +88,7 @@ public final class Twin {
       Noise noise) {
     this.survey = survey;
     this.device = device;
-    this.range = range;
+    this.range = range.upTo(survey.control().rating(survey.design()));
     this.meanWatts = meanWatts.clone();
     this.error = error;
     this.noise = noise;
@@ -219,7 +224,35 @@ public final class Twin {
    */
   public double[] volts(double[] phases) {
     requireVolts();
-    return settings(driving.get().heats(phases));
+    return settings(phases);
+  }
+
+  /** The same in the twin's own {@link #control}, such as milliamps. */
+  public double[] settings(double[] phases) {
+    return settingsOfHeats(driving.get().heats(phases));
+  }
+
+  /** This twin for a chip whose rating may be lower. None of its settings will pass either. */
+  public Twin limitedTo(ChipDesign design) {
+    double limit = control().rating(design);
+    return limit >= maxSetting()
+        ? this
+        : new Twin(survey, device, range.upTo(limit), meanWatts, error, noise);
+  }
+
+  /** Random settings of the heaters that {@link #settings} moves, to check the chip by. */
+  double[] randomSettings(SplittableRandom random) {
+    double[] settings = new double[design().heaters()];
+    for (int heater = 0; heater < settings.length; heater++) {
+      double drawn = isSpare(heater) ? 0 : maxSetting() * Math.sqrt(random.nextDouble());
+      settings[heater] = control().settable(design(), drawn, maxSetting());
+    }
+    return settings;
+  }
+
+  /** Fails unless the twin's settings are in the unit that its chip is driven in. */
+  void requireDrivable() {
+    requireVolts();
   }
 
   /** The settings that make a switched mesh apply this unitary, {@code [port][input]}. */
@@ -459,7 +492,7 @@ public final class Twin {
         device, control.drive(design(), range.least), control.drive(design(), range.greatest), lit);
   }
 
-  double[] settings(double[] heats) {
+  double[] settingsOfHeats(double[] heats) {
     double[] settings = new double[heats.length];
     for (int heater = 0; heater < heats.length; heater++) {
       double setting = control().setting(design(), device.heaters().drive(heater, heats[heater]));
