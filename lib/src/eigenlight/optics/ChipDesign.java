@@ -36,9 +36,38 @@ public final class ChipDesign {
     SWITCHED
   }
 
-  /** The figures that all of a chip's heaters share. */
-  record Heater(double piVolts, double ohms, double maxVolts) {
-    static final Heater PAPER = new Heater(2.11, 2.11 * 2.11 / 10.2e-3, 3.3);
+  /** Where the two shifters of each MZI lie, in a mesh's {@code m} columns. */
+  public enum Cell {
+    /** The outer shifter, a coupler, the inner shifter and a coupler. */
+    BEFORE,
+    /** A coupler, the inner shifter, a coupler and the outer shifter. */
+    AFTER,
+    /** A shifter on each inner arm, and none outside. */
+    SYMMETRIC
+  }
+
+  /** Which of an MZI's two channels holds its shifters. The lower has the lower number. */
+  public enum Arm {
+    LOWER,
+    UPPER
+  }
+
+  /**
+   * The mesh as it was built and wired up.
+   *
+   * @param heaters their names in the order of a reading's settings, or none for the mesh's own
+   * @param watched the outputs that have a meter, or none if all do, in their own order
+   */
+  record Build(Mesh mesh, Cell cell, Arm arm, List<String> heaters, List<Integer> watched) {
+    Build {
+      heaters = List.copyOf(heaters);
+      watched = List.copyOf(watched);
+    }
+  }
+
+  /** The figures that all of a chip's heaters share. The current's limit is 0 if volts are set. */
+  record Heater(double piVolts, double ohms, double maxVolts, double maxMilliamps) {
+    static final Heater PAPER = new Heater(2.11, 2.11 * 2.11 / 10.2e-3, 3.3, 0);
 
     Heater {
       require(piVolts > 0 && piVolts <= 1000, "'piVolts' must be above 0 and at most 1000");
@@ -47,6 +76,7 @@ public final class ChipDesign {
     }
   }
 
+  private final Build build;
   private final Mesh mesh;
   private final Entry entry;
   private final List<Integer> fixed;
@@ -58,19 +88,25 @@ public final class ChipDesign {
   private volatile @Nullable List<Section> sections;
 
   private ChipDesign(
-      Mesh mesh,
+      Build build,
       Entry entry,
       List<Integer> fixed,
       Nonlinearity nonlinearity,
       Heater heater,
       Budget budget) {
-    this.mesh = mesh;
+    this.build = build;
+    mesh = build.mesh();
     this.entry = entry;
     this.fixed = List.copyOf(fixed);
     this.heater = heater;
     this.budget = budget;
     heaters = modulatorHeaters() + mesh.phases();
-    ports = mesh.outputs();
+    ports = build.watched().isEmpty() ? mesh.outputs() : build.watched().size();
+    for (int output : build.watched()) {
+      require(
+          output >= 0 && output < outputs(),
+          "'watched' names output " + output + ", and the mesh has 0 to " + (outputs() - 1));
+    }
     for (int input : fixed) {
       if (input < 0 || input >= mesh.inputs()) {
         throw new InputException(
@@ -92,8 +128,9 @@ public final class ChipDesign {
   }
 
   public static ChipDesign of(Mesh mesh) {
+    Build build = new Build(mesh, Cell.BEFORE, Arm.LOWER, List.of(), List.of());
     return new ChipDesign(
-        mesh, Entry.MODULATORS, List.of(), Nonlinearities.graphene(), Heater.PAPER, Budget.IDEAL);
+        build, Entry.MODULATORS, List.of(), Nonlinearities.graphene(), Heater.PAPER, Budget.IDEAL);
   }
 
   /** A Clements mesh with the laser on its middle input. */
@@ -129,11 +166,7 @@ public final class ChipDesign {
 
   /** The laser enters these inputs, in phase and with no modulator. */
   public ChipDesign lit(int first, int... more) {
-    List<Integer> inputs = new ArrayList<>(List.of(first));
-    for (int input : more) {
-      inputs.add(input);
-    }
-    return lit(inputs);
+    return lit(listOf(first, more));
   }
 
   ChipDesign lit(List<Integer> inputs) {
@@ -141,7 +174,7 @@ public final class ChipDesign {
     require(
         !sorted.isEmpty() && sorted.size() == inputs.size(),
         "'lit' must name at least one input, and each only once");
-    return new ChipDesign(mesh, Entry.FIXED, sorted, nonlinearity, heater, budget);
+    return new ChipDesign(build, Entry.FIXED, sorted, nonlinearity, heater, budget);
   }
 
   /** The inputs that are lit while the chip solves. With a switch, that is the middle one. */
@@ -157,22 +190,30 @@ public final class ChipDesign {
 
   /** A switch chooses the lit inputs for each reading. */
   public ChipDesign switched() {
-    return new ChipDesign(mesh, Entry.SWITCHED, List.of(), nonlinearity, heater, budget);
+    return new ChipDesign(build, Entry.SWITCHED, List.of(), nonlinearity, heater, budget);
   }
 
   /** Each input has the paper's two-heater modulator. */
   public ChipDesign modulated() {
-    return new ChipDesign(mesh, Entry.MODULATORS, List.of(), nonlinearity, heater, budget);
+    return new ChipDesign(build, Entry.MODULATORS, List.of(), nonlinearity, heater, budget);
   }
 
   public ChipDesign with(Mesh other) {
+    return with(new Build(other, cell(), arm(), build.heaters(), build.watched()));
+  }
+
+  private ChipDesign with(Build other) {
     return new ChipDesign(other, entry, fixed, nonlinearity, heater, budget);
+  }
+
+  private ChipDesign with(Heater other) {
+    return new ChipDesign(build, entry, fixed, nonlinearity, other, budget);
   }
 
   /** Puts this in every nonlinear layer of the mesh. */
   public ChipDesign with(Nonlinearity other) {
     other.requireSound();
-    return new ChipDesign(mesh, entry, fixed, other, heater, budget);
+    return new ChipDesign(build, entry, fixed, other, heater, budget);
   }
 
   public ChipDesign with(Absorber other) {
@@ -180,7 +221,7 @@ public final class ChipDesign {
   }
 
   public ChipDesign with(Budget other) {
-    return new ChipDesign(mesh, entry, fixed, nonlinearity, heater, other);
+    return new ChipDesign(build, entry, fixed, nonlinearity, heater, other);
   }
 
   /** Sets one figure of the budget, such as {@code with(Budget.Key.COUPLER_LOSS_DB, 0.2)}. */
@@ -190,8 +231,83 @@ public final class ChipDesign {
 
   /** The volts for a phase of π, which may be a guess, the resistance, and the highest volts. */
   public ChipDesign withHeaters(double piVolts, double ohms, double maxVolts) {
-    Heater other = new Heater(piVolts, ohms, maxVolts);
-    return new ChipDesign(mesh, entry, fixed, nonlinearity, other, budget);
+    return with(new Heater(piVolts, ohms, maxVolts, heater.maxMilliamps()));
+  }
+
+  /**
+   * The heaters are driven by a current source, so every setting is in milliamps, up to this limit.
+   * {@link #maxVolts} is then the limit on the voltage behind that current.
+   */
+  public ChipDesign withCurrentDrive(double maxMilliamps) {
+    require(
+        maxMilliamps > 0 && maxMilliamps <= 10_000,
+        "'maxMilliamps' must be above 0 and at most 10000");
+    return with(new Heater(piVolts(), ohms(), maxVolts(), maxMilliamps));
+  }
+
+  /** The same chip with another limit on its settings, in the drive's unit. */
+  public ChipDesign withMaxSetting(double limit) {
+    return isCurrentDriven() ? withCurrentDrive(limit) : withHeaters(piVolts(), ohms(), limit);
+  }
+
+  /** The same chip with no nonlinear element. */
+  public ChipDesign linear() {
+    return with(mesh.linear());
+  }
+
+  public Cell cell() {
+    return build.cell();
+  }
+
+  public Arm arm() {
+    return build.arm();
+  }
+
+  /** Only these outputs have a meter, and a reading gives their powers in this order. */
+  public ChipDesign watched(int first, int... more) {
+    return watched(listOf(first, more));
+  }
+
+  public ChipDesign watched(List<Integer> outputs) {
+    require(
+        !outputs.isEmpty() && new TreeSet<>(outputs).size() == outputs.size(),
+        "'watched' must name at least one output, and each only once");
+    List<Integer> watched = outputs.equals(Wiring.every(outputs())) ? List.of() : outputs;
+    return with(new Build(mesh, cell(), arm(), build.heaters(), watched));
+  }
+
+  /** The output that each port's meter is on. */
+  public List<Integer> watched() {
+    return build.watched().isEmpty() ? Wiring.every(ports) : build.watched();
+  }
+
+  /** Names the heaters, in the order of a reading's settings. */
+  public ChipDesign withHeaterNames(List<String> names) {
+    require(names.size() == heaters, "'heaters' must name all " + heaters + " heaters");
+    return with(new Build(mesh, cell(), arm(), names, build.watched()));
+  }
+
+  /** A heater's name, which is such as {@code shifter7} unless the chip file gives another. */
+  public String heaterName(int heater) {
+    Objects.checkIndex(heater, heaters);
+    return build.heaters().isEmpty() ? "shifter" + heater : build.heaters().get(heater);
+  }
+
+  /** A heater as messages call it: {@code heater 7}, or {@code heater 7 (A1)} if it is named. */
+  public String describeHeater(int heater) {
+    String name = heaterName(heater);
+    return "heater " + heater + (name.equals("shifter" + heater) ? "" : " (" + name + ")");
+  }
+
+  /**
+   * Whether the same settings mean the same on both chips: they have the same circuit, heaters in
+   * the same order and meters on the same outputs. How the laser enters unmodulated inputs, the
+   * drive, names and physical figures may differ. Compare {@link #linear} designs to ignore
+   * nonlinear elements too.
+   */
+  public boolean hasWiringOf(ChipDesign other) {
+    return with(Budget.IDEAL).sections().equals(other.with(Budget.IDEAL).sections())
+        && sources() == other.sources();
   }
 
   public Mesh mesh() {
@@ -202,7 +318,12 @@ public final class ChipDesign {
     return mesh.inputs();
   }
 
-  /** The outputs, each of which has a detector. */
+  /** The mesh's outputs, with a meter or without. */
+  public int outputs() {
+    return mesh.outputs();
+  }
+
+  /** The number of powers in a reading: one for each {@link #watched} output. */
   public int ports() {
     return ports;
   }
@@ -257,16 +378,51 @@ public final class ChipDesign {
     return heater.maxVolts();
   }
 
-  /** The phase that a heater adds at the chip's rating. A model may ask for any up to 2π. */
-  public double maxRadians() {
-    return Math.PI * Math.pow(maxVolts() / piVolts(), 2);
+  /** Whether settings are currents in milliamps. Otherwise they are volts. */
+  public boolean isCurrentDriven() {
+    return heater.maxMilliamps() > 0;
   }
 
-  /** The step between a DAC's voltages, or 0 if they are exact. */
-  public double dacVolts() {
+  /** The highest current: the limit of a current drive, or else what flows at the rated volts. */
+  public double maxMilliamps() {
+    return isCurrentDriven() ? heater.maxMilliamps() : 1e3 * maxVolts() / ohms();
+  }
+
+  /** The settings' name in files: {@code volts} or {@code milliamps}. */
+  public String drive() {
+    return isCurrentDriven() ? "milliamps" : "volts";
+  }
+
+  /** The settings' unit: {@code V} or {@code mA}. */
+  public String unit() {
+    return isCurrentDriven() ? "mA" : "V";
+  }
+
+  /** The highest setting, in the drive's unit. */
+  public double maxSetting() {
+    return isCurrentDriven() ? maxMilliamps() : maxVolts();
+  }
+
+  /** The setting for a phase of π, in the drive's unit. The phase grows as its square. */
+  public double piSetting() {
+    return isCurrentDriven() ? 1e3 * piVolts() / ohms() : piVolts();
+  }
+
+  /** The phase that a heater adds at the chip's rating. A model may ask for any up to 2π. */
+  public double maxRadians() {
+    return Math.PI * Math.pow(maxSetting() / piSetting(), 2);
+  }
+
+  /** The step between a DAC's settings, in the drive's unit, or 0 if they are exact. */
+  public double dacStep() {
     return budget.has(Budget.Key.DAC_BITS)
-        ? maxVolts() / (Math.pow(2, budget.get(Budget.Key.DAC_BITS)) - 1)
+        ? maxSetting() / (Math.pow(2, budget.get(Budget.Key.DAC_BITS)) - 1)
         : 0;
+  }
+
+  /** The same step in volts, across the design's resistance if the current is set. */
+  public double dacVolts() {
+    return dacStep() * (piVolts() / piSetting());
   }
 
   public Budget budget() {
@@ -335,8 +491,20 @@ public final class ChipDesign {
         ports);
   }
 
+  Build build() {
+    return build;
+  }
+
   private List<Object> parts() {
-    return List.of(mesh, entry, fixed, nonlinearity, heater, budget);
+    return List.of(build, entry, fixed, nonlinearity, heater, budget);
+  }
+
+  private static List<Integer> listOf(int first, int... more) {
+    List<Integer> all = new ArrayList<>(List.of(first));
+    for (int number : more) {
+      all.add(number);
+    }
+    return all;
   }
 
   private double facet() {

@@ -12,7 +12,10 @@ import java.util.Map;
 
 /** A chip's design as JSON, in a file of its own or within a model, twin or log. */
 final class ChipFile {
-  static final JsonFormat FORMAT = new JsonFormat("eigenlight-chip", 1);
+  static final JsonFormat FORMAT = new JsonFormat("eigenlight-chip", 2);
+
+  /** A hot heater's resistance is higher, so a current needs more volts than Ohm's law says. */
+  private static final double HEADROOM = 1.25;
 
   private ChipFile() {}
 
@@ -25,6 +28,12 @@ final class ChipFile {
       design = design.switched();
     } else if (json.has("lit")) {
       design = design.lit(json.integers("lit"));
+    }
+    if (json.has("heaters")) {
+      design = design.withHeaterNames(json.texts("heaters"));
+    }
+    if (json.has("watched")) {
+      design = design.watched(json.integers("watched"));
     }
     if (json.isText("nonlinearity")) {
       design = design.with(Nonlinearities.named(json.text("nonlinearity"), own));
@@ -50,7 +59,25 @@ final class ChipFile {
           Math.abs(piVolts * piVolts / ohms / watts - 1) < 0.02,
           "'piMilliwatts' disagrees with 'piVolts' squared over 'ohms'; give two of the three");
     }
-    return design.withHeaters(piVolts, ohms, json.number("maxVolts", Heater.PAPER.maxVolts()));
+    return driven(design, json, piVolts, ohms);
+  }
+
+  // Where a current drive gives only one of its two limits, Ohm's law gives the other.
+  private static ChipDesign driven(
+      ChipDesign design, JsonObject json, double piVolts, double ohms) {
+    String drive = json.has("drive") ? json.text("drive") : "volts";
+    double maxVolts = json.number("maxVolts", Heater.PAPER.maxVolts());
+    ChipDesign rated = design.withHeaters(piVolts, ohms, maxVolts);
+    if (drive.equals("volts")) {
+      require(!json.has("maxMilliamps"), "'maxMilliamps' needs \"drive\": \"milliamps\"");
+      return rated;
+    }
+    require(drive.equals("milliamps"), "'drive' must be volts or milliamps, not '" + drive + "'");
+    rated = rated.withCurrentDrive(json.number("maxMilliamps", rated.maxMilliamps()));
+    if (json.has("maxMilliamps") && !json.has("maxVolts")) {
+      return rated.withHeaters(piVolts, ohms, HEADROOM * 1e-3 * rated.maxMilliamps() * ohms);
+    }
+    return rated;
   }
 
   private static Nonlinearity nonlinearity(JsonObject json, List<Nonlinearity> own) {
@@ -73,6 +100,12 @@ final class ChipFile {
     if (!design.hasModulators()) {
       json.put("lit", design.isSwitched() ? "switched" : design.lit());
     }
+    if (!design.build().heaters().isEmpty()) {
+      json.put("heaters", design.build().heaters());
+    }
+    if (!design.build().watched().isEmpty()) {
+      json.put("watched", design.watched());
+    }
     if (design.mesh().count(Layer.Kind.NONLINEAR) > 0
         || !design.nonlinearity().equals(Nonlinearities.graphene())) {
       json.put("nonlinearity", write(design.nonlinearity()));
@@ -80,6 +113,10 @@ final class ChipFile {
     json.put("piVolts", design.piVolts());
     json.put("ohms", design.ohms());
     json.put("maxVolts", design.maxVolts());
+    if (design.isCurrentDriven()) {
+      json.put("drive", design.drive());
+      json.put("maxMilliamps", design.maxMilliamps());
+    }
     design.budget().given().forEach((key, value) -> json.put(key.toString(), value));
     return json;
   }

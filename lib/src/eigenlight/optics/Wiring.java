@@ -29,6 +29,9 @@ final class Wiring {
         wiring.add(i, layer, widths[i]);
       }
     }
+    if (!design.build().watched().isEmpty()) {
+      wiring.meters(mesh.layers().size(), mesh.outputs(), design.watched());
+    }
     // The modulators' arms are numbered last, so that a mesh's do not depend on how light enters.
     if (design.hasModulators()) {
       wiring.sections.add(0, wiring.modulators(mesh.inputs()));
@@ -55,11 +58,56 @@ final class Wiring {
       }
     }
     int after = layer.widthAfter(width);
+    List<Section.Coupler> couplers = new ArrayList<>();
+    for (int pair : layer.pairs()) {
+      couplers.add(new Section.Coupler(List.of(pair, pair + 1), List.of(pair, pair + 1)));
+    }
+    if (layer.kind() == Kind.MULTIPORT) {
+      couplers.add(new Section.Coupler(every(width), every(width)));
+    }
+    List<Integer> own = every(heaters + shifted.size()).subList(heaters, heaters + shifted.size());
+    List<Integer> active = every(layer.mixes() ? 0 : width);
     sections.add(
-        new Section(index, layer.kind(), width, after, shifted, paths, heaters, arms, elements));
+        new Section(
+            index,
+            layer.kind(),
+            width,
+            after,
+            shifted,
+            own,
+            couplers,
+            paths,
+            active,
+            heaters,
+            arms,
+            elements));
     heaters += shifted.size();
     arms += paths.size();
     elements += layer.kind() == Kind.NONLINEAR ? width : 0;
+  }
+
+  private void meters(int layer, int width, List<Integer> watched) {
+    List<Arm> paths = new ArrayList<>();
+    for (int channel = 0; channel < width; channel++) {
+      int port = watched.indexOf(channel);
+      paths.add(new Arm(channel, Math.max(0, port), port < 0 ? 0 : 1, 0));
+      paths.add(new Arm(channel, 0, 0, 0));
+    }
+    sections.add(
+        new Section(
+            layer,
+            Kind.COUPLERS,
+            width,
+            watched.size(),
+            List.of(),
+            List.of(),
+            List.of(),
+            paths,
+            List.of(),
+            heaters,
+            arms,
+            elements));
+    arms += paths.size();
   }
 
   private static Arm arm(Layer layer, int width, int channel, int side, int pair, double size) {
@@ -91,7 +139,19 @@ final class Wiring {
     for (int channel = 0; channel < 2 * inputs; channel++) {
       paths.addAll(List.of(new Arm(channel, channel / 2, half, 0), new Arm(channel, 0, 0, 0)));
     }
-    return new Section(-1, Kind.NARROW, 2 * inputs, inputs, every(2 * inputs), paths, 0, arms, 0);
+    return new Section(
+        -1,
+        Kind.NARROW,
+        2 * inputs,
+        inputs,
+        every(2 * inputs),
+        every(2 * inputs),
+        List.of(),
+        paths,
+        List.of(),
+        0,
+        arms,
+        0);
   }
 
   // A merging layer has two Y junctions on every path: one splits and one joins.
@@ -114,7 +174,7 @@ final class Wiring {
     return pairOf;
   }
 
-  private static List<Integer> every(int channels) {
+  static List<Integer> every(int channels) {
     List<Integer> all = new ArrayList<>(channels);
     for (int channel = 0; channel < channels; channel++) {
       all.add(channel);

@@ -130,6 +130,9 @@ public final class HiddenPhases {
           continue;
         }
         List<Integer> targets = targets(section, channel);
+        if (targets.isEmpty()) {
+          continue;
+        }
         for (int target : targets) {
           bright[next + target] = true;
           regions.join(next + target, next + targets.get(0));
