@@ -1,6 +1,7 @@
 //SOURCES ../lib/Fast.java
 
 import eigenlight.chip.StagedScores;
+import eigenlight.chip.Tuning;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -107,7 +108,10 @@ final class table1 implements Runnable {
           Model model = networks.get(job / count).trainings().get(job % count).model();
           StagedScores trial =
               StagedScores.ofPaperModel(
-                  model, data, VirtualChip.of(chipSeed + job % count), options.tuning());
+                  model,
+                  data,
+                  VirtualChip.of(chipSeed + job % count),
+                  Tuning.forExperiment(options.quick, options.seed));
           progress.advance(1.0 / jobs);
           return trial;
         });

@@ -106,7 +106,7 @@ final class tolerance implements Runnable {
     InputException.require(
         chipCount >= 1 && chipCount <= MAX_CHIPS, "--chips must be from 1 to " + MAX_CHIPS);
     InputException.require(!orders.isEmpty(), "--order needs 2, 3 or 4");
-    Tuning tuning = options.tuning().readings(tuningReadings);
+    Tuning tuning = Tuning.forExperiment(options.quick, options.seed).readings(tuningReadings);
     Model own = modelFile == null ? null : Model.load(modelFile);
     VirtualChip first =
         chips.chip(own == null ? chips.design() : chips.design(own.network().chip()));

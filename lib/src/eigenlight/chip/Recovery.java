@@ -1,6 +1,5 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.KalmanFilter;
 import eigenlight.io.InputException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,14 +41,14 @@ final class Recovery {
 
   private record Fit(KalmanFilter filter, double misfit, int worstReading) {}
 
-  private final Changes changes;
+  private final DriftModel drift;
   private final KalmanFilter before;
   private final double slack;
   private final Supplier<Reading> probe;
   private final List<Reading> readings = new ArrayList<>();
 
-  Recovery(Changes changes, KalmanFilter before, double slack, Supplier<Reading> probe) {
-    this.changes = changes;
+  Recovery(DriftModel drift, KalmanFilter before, double slack, Supplier<Reading> probe) {
+    this.drift = drift;
     this.before = before;
     this.slack = slack;
     this.probe = probe;
@@ -63,10 +62,10 @@ final class Recovery {
       return new Found(unchanged.filter, false);
     }
     readUpTo(LEVEL_READINGS);
-    Causes causes = new Causes(changes.twin(before.state()), readings);
-    double[] levels = causes.levels();
+    FaultFinder faults = new FaultFinder(drift.twin(before.state()), readings);
+    double[] levels = faults.levels();
     if (StatUtils.min(levels) < LEAST_LEVEL) {
-      throw new InputException(causes.darkness());
+      throw new InputException(faults.darkness());
     }
     double[] guess = withLevels(levels);
     for (double[] jump : levelJumps(guess)) {
@@ -75,7 +74,7 @@ final class Recovery {
         return new Found(fit.filter, true);
       }
     }
-    Optional<String> fault = causes.wiringFault();
+    Optional<String> fault = faults.wiringFault();
     if (fault.isPresent()) {
       throw new InputException(fault.get());
     }
@@ -85,26 +84,24 @@ final class Recovery {
   /** The laser alone, then one port alone, then all of them. */
   private List<double[]> levelJumps(double[] guess) {
     double[] old = before.state();
-    double[] onePort = changes.none();
+    double[] onePort = drift.none();
     int port = 0;
-    for (int i = 1; i < changes.ports.length; i++) {
-      int at = changes.portAt(i);
-      int most = changes.portAt(port);
+    for (int i = 1; i < drift.ports.length; i++) {
+      int at = drift.portAt(i);
+      int most = drift.portAt(port);
       port = Math.abs(guess[at] - old[at]) > Math.abs(guess[most] - old[most]) ? i : port;
     }
-    onePort[changes.portAt(port)] = 1;
-    onePort[changes.compressionAt(port)] = COMPRESSION_JUMP;
+    onePort[drift.portAt(port)] = 1;
+    onePort[drift.compressionAt(port)] = COMPRESSION_JUMP;
     return List.of(
-        changes.state(0, 0, COMPRESSION_JUMP, 1),
-        onePort,
-        changes.state(0, 0.3, COMPRESSION_JUMP, 1));
+        drift.state(0, 0, COMPRESSION_JUMP, 1), onePort, drift.state(0, 0.3, COMPRESSION_JUMP, 1));
   }
 
   private KalmanFilter withPhases(double[] guess) {
-    int needed = POWERS_PER_PHASE * changes.visiblePhases() / changes.ports.length;
+    int needed = POWERS_PER_PHASE * drift.visiblePhases() / drift.ports.length;
     readUpTo(Math.max(LEAST_PHASE_READINGS, needed));
     KalmanFilter jump =
-        before.quickened().afterJump(changes.state(PHASE_JUMP, 0.2, COMPRESSION_JUMP, 1));
+        before.quickened().afterJump(drift.state(PHASE_JUMP, 0.2, COMPRESSION_JUMP, 1));
     // The first passes trust the readings less, while the derivatives are still far off.
     double[] distrust = {100, 100, 30, 30, 30, 10, 10, 3, 1, 1};
     Fit fit = fit(jump, guess, distrust);
@@ -114,8 +111,8 @@ final class Recovery {
       fit = fit(jump, guess, distrust);
     }
     if (fit.misfit >= NEARLY_EXPLAINED) {
-      Causes causes = new Causes(changes.twin(before.state()), readings);
-      throw new InputException(causes.wiringFault().orElseGet(causes::unexplained));
+      FaultFinder faults = new FaultFinder(drift.twin(before.state()), readings);
+      throw new InputException(faults.wiringFault().orElseGet(faults::unexplained));
     }
     return fit.filter;
   }
@@ -126,7 +123,7 @@ final class Recovery {
     double[] state = before.state();
     state[state.length - 1] += Math.log(common);
     for (int i = 0; i < levels.length; i++) {
-      state[changes.portAt(i)] += Math.log(levels[i] / common);
+      state[drift.portAt(i)] += Math.log(levels[i] / common);
     }
     return state;
   }
@@ -139,10 +136,10 @@ final class Recovery {
     KalmanFilter filter = before;
     double[] squares = new double[readings.size()];
     for (double factor : distrust) {
-      filter = prior.afterJump(changes.none());
+      filter = prior.afterJump(drift.none());
       for (int i = 0; i < squares.length; i++) {
         KalmanFilter.Innovation innovation =
-            changes.innovation(filter, at, readings.get(i), factor * slack);
+            drift.innovation(filter, at, readings.get(i), factor * slack);
         squares[i] = innovation.chiSquared();
         if (Double.isInfinite(squares[i])) {
           return new Fit(before, Double.POSITIVE_INFINITY, i);
@@ -154,7 +151,7 @@ final class Recovery {
     int worst =
         IntStream.range(0, squares.length).reduce(0, (a, b) -> squares[b] > squares[a] ? b : a);
     return new Fit(
-        filter, Arrays.stream(squares).sum() / (squares.length * changes.ports.length), worst);
+        filter, Arrays.stream(squares).sum() / (squares.length * drift.ports.length), worst);
   }
 
   private void readUpTo(int count) {

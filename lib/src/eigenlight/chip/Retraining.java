@@ -66,7 +66,8 @@ final class Retraining {
   private TunedModel retrain(TunedModel start, double rate, int steps, Progress progress) {
     Model model = start.model();
     double[] row = model.form().place(data.training().get(0)).matrix().upper();
-    Reach reach = new Reach(onDesign(model, start.twin().design()), start.twin(), row);
+    HeaterLimits reach =
+        new HeaterLimits(onDesign(model, start.twin().design()), start.twin(), row);
     Recipe recipe = Recipe.best().restarts(1).phaseNoise(PHASE_NOISE).seed(seed);
     // A power's relative noise is twice its amplitude's.
     double meters = 2 * Math.sqrt(start.twin().noise.proportional());

@@ -1,6 +1,5 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.KalmanFilter;
 import eigenlight.io.InputException;
 import eigenlight.train.Parallel;
 import java.util.ArrayList;
@@ -12,9 +11,9 @@ import java.util.function.IntFunction;
 
 /**
  * Sets phases on a chip, and holds every reading against the twin. The twin predicts the powers for
- * any volts, so this needs no eigenvalue. Small misses steer a Kalman filter, whose {@link Changes}
- * correct the next volts and the meters' scale. Large ones start a {@link Recovery}, and the
- * readings in doubt are taken again. Each run has its own.
+ * any volts, so this needs no eigenvalue. Small misses steer a Kalman filter, whose {@link
+ * DriftModel} correct the next volts and the meters' scale. Large ones start a {@link Recovery},
+ * and the readings in doubt are taken again. Each run has its own.
  */
 final class Tracker {
   /** One reading in this many is at random settings, to see what the model's own settings hide. */
@@ -46,9 +45,9 @@ final class Tracker {
   private final Consumer<String> notes;
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Reading> sound = new ArrayList<>();
-  private Changes changes;
+  private DriftModel drift;
   private KalmanFilter filter;
-  private ChangeReport report;
+  private DriftReport report;
   private double doubt;
   private double alarms;
   private double slack = 1;
@@ -63,17 +62,17 @@ final class Tracker {
     this.chip = chip;
     this.blind = blind;
     this.notes = notes;
-    changes = new Changes(twin);
+    drift = new DriftModel(twin);
     filter = firstFilter();
-    report = new ChangeReport(changes, notes);
+    report = new DriftReport(drift, notes);
   }
 
   /** A fresh twin knows each phase to about 0.005 rad, and the light's level to about 1%. */
   private KalmanFilter firstFilter() {
-    return new KalmanFilter(changes.state(0.005, 0.01, 0.005, 0.01));
+    return new KalmanFilter(drift.state(0.005, 0.01, 0.005, 0.01));
   }
 
-  /** Confirms with fresh readings that this is the twin's chip. {@code notes} hears of changes. */
+  /** Confirms with fresh readings that this is the twin's chip. {@code notes} hears of drift. */
   static Tracker start(Chip chip, Twin twin, Consumer<String> notes) {
     InputException.require(
         twin.readings() > 0, "this twin holds only the nominal design; run calibrate first");
@@ -100,7 +99,7 @@ final class Tracker {
       double[] state = filter.state();
       Reading reading = read(volts(request.phases, state));
       // The scale comes from earlier readings alone, so the twin never mends this reading's answer.
-      double[] watts = changes.levelled(state, reading.watts());
+      double[] watts = drift.levelled(state, reading.watts());
       waiting.add(
           () -> {
             request.onSound.accept(watts);
@@ -136,25 +135,25 @@ final class Tracker {
     if (sound.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > SAME_LASER)) {
       return;
     }
-    changes = new Changes(twin().refit(sound));
+    drift = new DriftModel(twin().refit(sound));
     filter = firstFilter();
-    report = new ChangeReport(changes, notes);
+    report = new DriftReport(drift, notes);
     sound.clear();
   }
 
   /** The twin to whose laser level and couplings the watts are scaled. */
   Twin base() {
-    return changes.twin;
+    return drift.twin;
   }
 
   /** The twin of the chip as it is now. */
   Twin twin() {
-    return changes.twin(filter.state());
+    return drift.twin(filter.state());
   }
 
   /** The laser's power against the twin's. */
   double laser() {
-    return changes.laser(filter.state());
+    return drift.laser(filter.state());
   }
 
   /** The scatter of the last hundred readings against the twin's own error, and at least 1. */
@@ -177,13 +176,13 @@ final class Tracker {
 
   /** Page's cumulative sum, which one wild reading or a run of poor ones takes past the limit. */
   private boolean passes(Reading reading) {
-    KalmanFilter.Innovation innovation = changes.innovation(filter, filter.state(), reading, slack);
-    doubt = Math.max(0, doubt + innovation.chiSquared() - 2 * (changes.ports.length + 2));
+    KalmanFilter.Innovation innovation = drift.innovation(filter, filter.state(), reading, slack);
+    doubt = Math.max(0, doubt + innovation.chiSquared() - 2 * (drift.ports.length + 2));
     if (doubt > ALARM) {
       return false;
     }
     innovation.accept();
-    double square = innovation.chiSquared() * slack * slack / changes.ports.length;
+    double square = innovation.chiSquared() * slack * slack / drift.ports.length;
     meanSquare += (1 - MEMORY) * (square - meanSquare);
     alarms *= MEMORY;
     slack = Math.pow(slack, SLACK_MEMORY);
@@ -205,7 +204,7 @@ final class Tracker {
 
   /** Returns whether the chip had jumped. */
   private boolean recover() {
-    Recovery.Found found = new Recovery(changes, filter, slack, this::probe).find();
+    Recovery.Found found = new Recovery(drift, filter, slack, this::probe).find();
     filter = found.filter();
     doubt = 0;
     recoveries++;
@@ -217,14 +216,14 @@ final class Tracker {
   }
 
   private double[] volts(double[] phases, double[] state) {
-    double[] wanted = changes.radians(state);
+    double[] wanted = drift.radians(state);
     Arrays.setAll(wanted, heater -> phases[heater] - wanted[heater]);
-    return changes.twin.volts(wanted);
+    return drift.twin.volts(wanted);
   }
 
   private Reading probe() {
     sinceProbe = 0;
-    Twin twin = changes.twin;
+    Twin twin = drift.twin;
     double top = twin.maxVolts();
     double[] volts = new double[twin.design().heaters()];
     for (int heater = 0; heater < volts.length; heater++) {
@@ -236,10 +235,10 @@ final class Tracker {
   }
 
   private Reading read(double[] volts) {
-    Reading reading = Reading.take(chip, volts, changes.twin.design().lit());
+    Reading reading = Reading.take(chip, volts, drift.twin.design().lit());
     readings++;
     double[] watts = reading.watts();
-    if (watts.length != changes.twin.design().ports()
+    if (watts.length != drift.twin.design().ports()
         || !Arrays.stream(watts).allMatch(Double::isFinite)) {
       throw new InputException(
           chip.name() + " must give one finite power for each port, not " + Arrays.toString(watts));

@@ -45,6 +45,7 @@ public record Tuning(
   public static final int DEFAULT_READINGS = 100;
   public static final int DEFAULT_STEPS = 30_000;
   public static final int MIN_READINGS = 10;
+  private static final int QUICK_STEPS = 1500;
   private static final int MAX_READINGS = 200_000;
   private static final int MAX_CHECK_READINGS = 200;
   private static final int MAX_REFIT_READINGS = 1000;
@@ -75,6 +76,11 @@ public record Tuning(
 
   public static Tuning by(Method method) {
     return new Tuning(method, DEFAULT_READINGS, 1, DEFAULT_STEPS, true, true, 1, null);
+  }
+
+  /** Tuning through the twin for an experiment, with a short retraining in a quick run. */
+  public static Tuning forExperiment(boolean quick, long seed) {
+    return by(Method.TWIN).steps(quick ? QUICK_STEPS : DEFAULT_STEPS).seed(seed);
   }
 
   public Tuning readings(int cap) {

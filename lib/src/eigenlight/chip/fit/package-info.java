@@ -8,7 +8,6 @@
 //SOURCES HeaterScan.java
 //SOURCES Heaters.java
 //SOURCES HiddenPhases.java
-//SOURCES KalmanFilter.java
 //SOURCES Lbfgs.java
 //SOURCES Misfit.java
 //SOURCES Noise.java

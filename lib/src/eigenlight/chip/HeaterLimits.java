@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * held at the phase that it has. A weak one is kept on the arc of phases that it can reach. Spare
  * heaters are then held too, since each of the others must make its own phase and not follow them.
  */
-final class Reach {
+final class HeaterLimits {
   /** Radians left at each end of an arc, for crosstalk and drift. */
   private static final double MARGIN = 0.1;
 
@@ -35,7 +35,7 @@ final class Reach {
   private final List<Arc> arcs = new ArrayList<>();
 
   /** {@code row} is any typical row of inputs. */
-  Reach(Model model, Twin twin, double[] row) {
+  HeaterLimits(Model model, Twin twin, double[] row) {
     network = model.network();
     Hardware hardware = withoutDarkPorts(twin);
     Parameters parameters = model.parameters();

@@ -1,4 +1,4 @@
-package eigenlight.chip.fit;
+package eigenlight.chip;
 
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
@@ -11,7 +11,7 @@ import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
  * corrections keep to one direction it is too slow, and while they undo each other it is chasing
  * noise. It changes as it works, so each run has its own.
  */
-public final class KalmanFilter {
+final class KalmanFilter {
   // Standard deviations of one step. The greatest is 0.3 in 1,000 steps.
   private static final double LEAST_STRIDE = 1e-4;
   private static final double FIRST_STRIDE = 5e-4;
@@ -30,7 +30,7 @@ public final class KalmanFilter {
   private double stride = FIRST_STRIDE;
 
   /** A measurement set against the filter, which is unchanged until {@link #accept}. */
-  public final class Innovation {
+  final class Innovation {
     // Each is multiplied by the inverse Cholesky factor of the measurement's expected covariance.
     private final DMatrixRMaj misses;
     private final DMatrixRMaj spread;
@@ -53,13 +53,13 @@ public final class KalmanFilter {
     }
 
     /** χ², whose mean is the number of measured values while the filter is right. */
-    public double chiSquared() {
+    double chiSquared() {
       double squares = CommonOps_DDRM.dot(misses, misses);
       return Double.isNaN(squares) ? Double.POSITIVE_INFINITY : squares;
     }
 
     /** Corrects the state, and lets one step of time pass. */
-    public void accept() {
+    void accept() {
       DMatrixRMaj correction = CommonOps_DDRM.multTransA(spread, misses, null);
       CommonOps_DDRM.addEquals(state, correction);
       CommonOps_DDRM.multAddTransA(-1, spread, spread, covariance);
@@ -75,18 +75,18 @@ public final class KalmanFilter {
   }
 
   /** Starts at zero, with these standard deviations. */
-  public KalmanFilter(double[] deviations) {
+  KalmanFilter(double[] deviations) {
     state = new DMatrixRMaj(deviations.length, 1);
     trend = state.copy();
     covariance = CommonOps_DDRM.diag(Arrays.stream(deviations).map(d -> d * d).toArray());
   }
 
-  public double[] state() {
+  double[] state() {
     return state.data.clone();
   }
 
   /** A copy that allows for a jump of each state with these standard deviations. */
-  public KalmanFilter afterJump(double[] deviations) {
+  KalmanFilter afterJump(double[] deviations) {
     KalmanFilter copy = new KalmanFilter(deviations);
     copy.state.setTo(state);
     CommonOps_DDRM.addEquals(copy.covariance, covariance);
@@ -95,7 +95,7 @@ public final class KalmanFilter {
   }
 
   /** A copy that expects fast drift, until its measurements show otherwise. */
-  public KalmanFilter quickened() {
+  KalmanFilter quickened() {
     KalmanFilter copy = afterJump(new double[state.numRows]);
     copy.stride = Math.max(stride, FAST_STRIDE);
     return copy;
@@ -108,7 +108,7 @@ public final class KalmanFilter {
    * @param misses measured less predicted, at that state
    * @param derivatives of each prediction by each state
    */
-  public Innovation innovation(double[] at, double[] misses, double[][] derivatives) {
+  Innovation innovation(double[] at, double[] misses, double[][] derivatives) {
     DMatrixRMaj slopes = new DMatrixRMaj(derivatives);
     DMatrixRMaj left = new DMatrixRMaj(misses);
     CommonOps_DDRM.multAdd(slopes, CommonOps_DDRM.subtract(new DMatrixRMaj(at), state, null), left);

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** Names the likely cause of readings that a twin does not expect, and says what to do. */
-final class Causes {
+final class FaultFinder {
   /** A fault is named if it leaves less than this share of the misfit. */
   private static final double LEFT_OVER = 0.5;
 
@@ -28,7 +28,7 @@ final class Causes {
   private final int[] ports;
 
   /** The readings should be at random settings, so that each heater leaves its own trace. */
-  Causes(Twin twin, List<Reading> readings) {
+  FaultFinder(Twin twin, List<Reading> readings) {
     this.twin = twin;
     this.readings = List.copyOf(readings);
     ports = IntStream.range(0, twin.design().ports()).filter(p -> twin.meanWatts[p] > 0).toArray();

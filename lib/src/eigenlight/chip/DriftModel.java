@@ -1,7 +1,6 @@
 package eigenlight.chip;
 
 import eigenlight.chip.fit.HiddenPhases;
-import eigenlight.chip.fit.KalmanFilter;
 import eigenlight.chip.fit.Noise;
 import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.engine.Propagator;
@@ -18,7 +17,7 @@ import java.util.stream.IntStream;
  * meter's compression, which goes with the light that the meter gets; and last the logarithm of the
  * factor on the laser's power. Each run has its own.
  */
-final class Changes {
+final class DriftModel {
   /** The step of the laser's logarithm over which its derivative is taken. */
   private static final double LASER_STEP = 0.02;
 
@@ -39,7 +38,7 @@ final class Changes {
   private final float[][] byFields;
   private final float[][] byPhases;
 
-  Changes(Twin twin) {
+  DriftModel(Twin twin) {
     this.twin = twin;
     design = twin.design();
     HiddenPhases hidden = HiddenPhases.of(design, List.of(design.lit()));
