@@ -41,7 +41,6 @@
 //SOURCES src/eigenlight/train/package-info.java
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/fit/package-info.java
-//SOURCES src/eigenlight/chip/sweeps/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
 //SOURCES src/eigenlight/instruments/link/package-info.java
 //SOURCES src/eigenlight/instruments/qontrol/package-info.java

@@ -1,6 +1,5 @@
 import eigenlight.chip.*;
 import eigenlight.chip.Tuning.Method;
-import eigenlight.chip.sweeps.*;
 import eigenlight.data.*;
 import eigenlight.instruments.Bench;
 import eigenlight.optics.*;

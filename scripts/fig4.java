@@ -1,11 +1,9 @@
 //SOURCES ../lib/Fast.java
+//SOURCES fig4/AbsorberSweep.java fig4/Column.java fig4/CurveFit.java fig4/Estimate.java
+//SOURCES fig4/HeaterSweep.java fig4/SweepFile.java fig4/SweepTable.java
 
 import eigenlight.chip.StagedScores;
 import eigenlight.chip.VirtualChip;
-import eigenlight.chip.sweeps.AbsorberSweep;
-import eigenlight.chip.sweeps.Estimate;
-import eigenlight.chip.sweeps.HeaterSweep;
-import eigenlight.chip.sweeps.SweepFile;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
 import eigenlight.cli.ProgressBar;
@@ -29,6 +27,10 @@ import eigenlight.report.Plot.Mark;
 import eigenlight.report.Plots;
 import eigenlight.report.Style;
 import eigenlight.report.Summary;
+import eigenlight.sweeps.AbsorberSweep;
+import eigenlight.sweeps.Estimate;
+import eigenlight.sweeps.HeaterSweep;
+import eigenlight.sweeps.SweepFile;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
 import eigenlight.train.Recipe;

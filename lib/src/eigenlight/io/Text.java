@@ -3,6 +3,7 @@ package eigenlight.io;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Formatting that reads the same in every locale. */
 public final class Text {
@@ -36,5 +37,24 @@ public final class Text {
     double percent = 100 * fraction;
     boolean small = percent != 0 && Math.abs(percent) < 0.995;
     return (small ? rounded(percent, 2) : format("%.1f", percent)) + "%";
+  }
+
+  /**
+   * A user's text as one cell of a CSV file, quoted if need be. An apostrophe goes before whatever
+   * a spreadsheet would run, also after a semicolon or a tab, where some start a new cell.
+   */
+  public static String csvCell(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!Character.isLetterOrDigit(c) && (i == 0 || "-_. ".indexOf(c) < 0)) {
+        return '"' + Formula.START.matcher(text).replaceAll("$1'").replace("\"", "\"\"") + '"';
+      }
+    }
+    return text;
+  }
+
+  // In a class of its own, so that the pattern is compiled only when it is needed.
+  private static final class Formula {
+    static final Pattern START = Pattern.compile("(^|[;\t\r\n])(?=[\\s\"]*+[-+=@])");
   }
 }

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,27 @@ public final class MatrixReader implements AutoCloseable {
    * @param id the text of the file's id column, for {@link eigenlight.io.Csv#text}; null if the
    *     file has no such column, and then for all of its matrices
    */
-  public record Entry(SymmetricMatrix matrix, int line, @Nullable String id) {}
+  public record Entry(SymmetricMatrix matrix, int line, @Nullable String id) {
+    public double[][] real() {
+      double[][] real = new double[matrix.order()][matrix.order()];
+      for (int i = 0; i < real.length * real.length; i++) {
+        real[i / real.length][i % real.length] = matrix.get(i / real.length, i % real.length);
+      }
+      return real;
+    }
+
+    public double[][] imaginary() {
+      return new double[matrix.order()][matrix.order()];
+    }
+  }
+
+  /** The remaining matrices, each made from its real and imaginary parts. */
+  public <M> List<M> rest(int limit, BiFunction<double[][], double[][], M> make) {
+    return rest(limit).stream()
+        .map(matrix -> new Entry(matrix, 0, null))
+        .map(entry -> make.apply(entry.real(), entry.imaginary()))
+        .toList();
+  }
 
   private final NumberRows file;
   private final Queue<Entry> ready = new ArrayDeque<>();

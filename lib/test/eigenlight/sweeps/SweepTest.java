@@ -1,4 +1,4 @@
-package eigenlight.chip.sweeps;
+package eigenlight.sweeps;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

@@ -1,9 +1,9 @@
-package eigenlight.chip.sweeps;
+package eigenlight.sweeps;
 
-import eigenlight.chip.sweeps.Heading.Quantity;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
+import eigenlight.sweeps.Column.Quantity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +23,7 @@ final class SweepTable {
 
   private final NumberRows file;
   private final List<Row> rows = new ArrayList<>();
-  private final List<Heading> headings;
+  private final List<Column> headings;
 
   /** {@code usual} are the headings of a file that has none. */
   SweepTable(NumberRows file, List<String> usual) {
@@ -49,7 +49,7 @@ final class SweepTable {
       }
       names = usual.subList(0, Math.max(2, width));
     }
-    headings = names.stream().map(Heading::of).toList();
+    headings = names.stream().map(Column::of).toList();
     for (Row row : rows) {
       file.checkWidth(row, headings.size());
       if (row.isTotal(0)) {
@@ -58,18 +58,18 @@ final class SweepTable {
     }
   }
 
-  List<Heading> headings() {
+  List<Column> headings() {
     return headings;
   }
 
   /** A column's numbers as they are written. */
-  double[] values(Heading column) {
+  double[] values(Column column) {
     int at = headings.indexOf(column);
     return rows.stream().mapToDouble(row -> file.number(row, at)).toArray();
   }
 
   /** A column's numbers in V, A or W, or as plain ratios. */
-  double[] linear(Heading column) {
+  double[] linear(Column column) {
     return Arrays.stream(values(column)).map(column::linear).toArray();
   }
 
@@ -83,7 +83,7 @@ final class SweepTable {
   }
 
   private static boolean namesQuantity(List<String> cells) {
-    return cells.stream().anyMatch(cell -> Heading.of(cell).quantity() != Quantity.OTHER);
+    return cells.stream().anyMatch(cell -> Column.of(cell).quantity() != Quantity.OTHER);
   }
 
   /** The headings, from the last line above the rows that has a cell for each column. */
@@ -138,9 +138,9 @@ final class SweepTable {
   }
 
   private static boolean isUnits(List<String> cells) {
-    return cells.stream().anyMatch(Heading::isUnit)
+    return cells.stream().anyMatch(Column::isUnit)
         && cells.stream()
-            .allMatch(c -> Heading.isUnit(c) || c.matches("|-|m?s|nm|(?i:ohms?)|Ω|\\S+/\\S+"));
+            .allMatch(c -> Column.isUnit(c) || c.matches("|-|m?s|nm|(?i:ohms?)|Ω|\\S+/\\S+"));
   }
 
   private static List<String> withUnits(List<String> names, List<String> units) {

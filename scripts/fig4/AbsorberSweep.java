@@ -1,4 +1,4 @@
-package eigenlight.chip.sweeps;
+package eigenlight.sweeps;
 
 import eigenlight.chip.Flaw;
 import eigenlight.io.InputException;

@@ -1,10 +1,10 @@
-package eigenlight.chip.sweeps;
+package eigenlight.sweeps;
 
 import static eigenlight.io.InputException.require;
 
-import eigenlight.chip.sweeps.Heading.Quantity;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
+import eigenlight.sweeps.Column.Quantity;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,22 +62,21 @@ public record SweepFile(Path path, Consumer<String> notes) {
   }
 
   private HeaterSweep heater(SweepTable table, @Nullable Double ohms) {
-    Heading voltage = find(table, "the voltage", is(Quantity.VOLTAGE));
-    Heading current =
-        find(table, "the current", is(Quantity.CURRENT).or(h -> h.text().equals("I")));
-    Heading drive = voltage != null ? voltage : current;
-    Predicate<Heading> light =
+    Column voltage = find(table, "the voltage", is(Quantity.VOLTAGE));
+    Column current = find(table, "the current", is(Quantity.CURRENT).or(h -> h.text().equals("I")));
+    Column drive = voltage != null ? voltage : current;
+    Predicate<Column> light =
         is(Quantity.OUTPUT_LIGHT).or(is(Quantity.TRANSMISSION)).or(is(Quantity.LOSS));
     // A plain "power" is the heater's if it follows the drive's square, or is itself the drive.
-    Predicate<Heading> heats =
+    Predicate<Column> heats =
         is(Quantity.POWER)
             .and(
                 h ->
                     drive == null
                         ? table.headings().stream().anyMatch(light)
                         : followsSquare(table, h, drive));
-    Heading heating = find(table, "the heater's power", is(Quantity.HEATER_POWER), heats);
-    Heading passed =
+    Column heating = find(table, "the heater's power", is(Quantity.HEATER_POWER), heats);
+    Column passed =
         find(
             table,
             "the light",
@@ -103,9 +102,9 @@ public record SweepFile(Path path, Consumer<String> notes) {
   }
 
   private AbsorberSweep absorber(SweepTable table) {
-    Predicate<Heading> intensity =
+    Predicate<Column> intensity =
         h -> h.words().matches("((peak|optical|light) )*(i|intensit\\w*)");
-    Heading input =
+    Column input =
         find(
             table,
             "the input",
@@ -114,7 +113,7 @@ public record SweepFile(Path path, Consumer<String> notes) {
             is(Quantity.POWER),
             is(Quantity.OUTPUT_LIGHT)
                 .and(h -> h.words().matches("((average|peak|optical) )*power")));
-    Heading passed =
+    Column passed =
         find(
             table,
             "the light that passes",
@@ -166,11 +165,11 @@ public record SweepFile(Path path, Consumer<String> notes) {
 
   /** A column in V, mA or mW, which is also its unit if it states none. */
   private static double @Nullable [] electrical(
-      SweepTable table, @Nullable Heading column, String unit, List<String> taken) {
+      SweepTable table, @Nullable Column column, String unit, List<String> taken) {
     if (column == null) {
       return null;
     }
-    Heading wanted = Heading.of(unit);
+    Column wanted = Column.of(unit);
     column.requireUnit(wanted.unit().charAt(wanted.unit().length() - 1));
     String name = unit.equals("V") ? "voltage" : unit.equals("mA") ? "current" : "heater's power";
     taken.add(column + " as the " + name + (column.unit().isEmpty() ? " in " + unit : ""));
@@ -187,7 +186,7 @@ public record SweepFile(Path path, Consumer<String> notes) {
   }
 
   /** Light on a linear scale. */
-  private static double[] light(SweepTable table, Heading column) {
+  private static double[] light(SweepTable table, Column column) {
     if (column.quantity() != Quantity.LOSS) {
       return table.linear(column);
     }
@@ -198,7 +197,7 @@ public record SweepFile(Path path, Consumer<String> notes) {
     return Arrays.stream(decibels).map(loss -> column.linear(sign * loss)).toArray();
   }
 
-  private static boolean followsSquare(SweepTable table, Heading power, Heading drive) {
+  private static boolean followsSquare(SweepTable table, Column power, Column drive) {
     double[] squares = Arrays.stream(table.values(drive)).map(v -> v * v).toArray();
     return squares.length > 2
         && new PearsonsCorrelation().correlation(squares, table.values(power)) > 0.998;
@@ -206,11 +205,10 @@ public record SweepFile(Path path, Consumer<String> notes) {
 
   /** The one column that passes the first test that any passes. A reading beats a set point. */
   @SafeVarargs
-  private static @Nullable Heading find(
-      SweepTable table, String what, Predicate<Heading>... tests) {
-    for (Predicate<Heading> test : tests) {
-      List<Heading> found = new ArrayList<>(table.headings().stream().filter(test).toList());
-      Predicate<Heading> setPoint = h -> h.has("[vi]?set\\w*|target|command\\w*");
+  private static @Nullable Column find(SweepTable table, String what, Predicate<Column>... tests) {
+    for (Predicate<Column> test : tests) {
+      List<Column> found = new ArrayList<>(table.headings().stream().filter(test).toList());
+      Predicate<Column> setPoint = h -> h.has("[vi]?set\\w*|target|command\\w*");
       if (!found.stream().allMatch(setPoint)) {
         found.removeIf(setPoint);
       }
@@ -222,7 +220,7 @@ public record SweepFile(Path path, Consumer<String> notes) {
     return null;
   }
 
-  private static Predicate<Heading> is(Quantity quantity) {
+  private static Predicate<Column> is(Quantity quantity) {
     return heading -> heading.quantity() == quantity;
   }
 

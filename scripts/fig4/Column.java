@@ -1,4 +1,4 @@
-package eigenlight.chip.sweeps;
+package eigenlight.sweeps;
 
 import eigenlight.io.InputException;
 import java.text.Normalizer;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param words the heading in lower case without its unit, with a space between words
  * @param unit in lower case, with u for µ; empty if none is stated
  */
-record Heading(String text, String words, String unit) {
+record Column(String text, String words, String unit) {
   enum Quantity {
     VOLTAGE,
     CURRENT,
@@ -35,7 +35,7 @@ record Heading(String text, String words, String unit) {
   private static final Map<Character, Double> PREFIXES =
       Map.of('k', 1e3, 'm', 1e-3, 'u', 1e-6, 'n', 1e-9, 'p', 1e-12);
 
-  static Heading of(String text) {
+  static Column of(String text) {
     String plain =
         Normalizer.normalize(text, Normalizer.Form.NFKC)
             .replace('μ', 'u')
@@ -55,12 +55,12 @@ record Heading(String text, String words, String unit) {
             .replace("percent", "%")
             .replace(" ", "")
             .replaceFirst("^-$", "");
-    return new Heading(text, words.replaceAll("[^\\p{L}\\d^]+", " ").strip(), unit);
+    return new Column(text, words.replaceAll("[^\\p{L}\\d^]+", " ").strip(), unit);
   }
 
   /** Whether a cell is a unit alone, as in a row of units under the headings. */
   static boolean isUnit(String cell) {
-    Heading heading = of(cell);
+    Column heading = of(cell);
     return heading.words.isEmpty() && !heading.unit.isEmpty();
   }
 
