@@ -4,7 +4,7 @@ import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.util.List;
 
-/** A chip as the lab sees it: a voltage for each heater in, an optical power for each port out. */
+/** A chip as the lab sees it: a setting for each heater in, an optical power for each port out. */
 public interface Chip extends AutoCloseable {
   /** The size of the paper's chip. For any chip, ask its {@link #design}. */
   int HEATERS = 53;
@@ -20,27 +20,35 @@ public interface Chip extends AutoCloseable {
   }
 
   /**
-   * Takes one reading: sets every heater, in volts, and returns each port's power in watts. The
-   * laser enters the design's {@link ChipDesign#lit() usual inputs}.
+   * Takes one reading: sets every heater, in the design's {@link ChipDesign#unit() unit}, and
+   * returns the power in watts at each port that has a meter. The laser enters the design's {@link
+   * ChipDesign#lit() usual inputs}.
    */
-  double[] read(double[] volts);
+  double[] read(double[] settings);
 
   /** Takes one reading with these inputs lit. Only a chip with a switch has a choice. */
-  default double[] read(double[] volts, List<Integer> lit) {
+  default double[] read(double[] settings, List<Integer> lit) {
     if (!lit.equals(design().lit())) {
       throw new InputException(
           name() + " can light only the inputs " + design().lit() + ", not " + lit);
     }
-    return read(volts);
+    return read(settings);
   }
 
-  /** The highest voltage that {@link #read} accepts. */
-  double maxVolts();
+  /** The highest voltage that a heater may get, whether volts or currents are set. */
+  default double maxVolts() {
+    return design().maxVolts();
+  }
+
+  /** The highest setting that {@link #read} accepts, in the design's unit. */
+  default double maxSetting() {
+    return design().isCurrentDriven() ? design().maxSetting() : maxVolts();
+  }
 
   /** Says which chip this is, for twins and logs. A simulated chip's name says "simulated". */
   String name();
 
-  /** Sets every heater to 0 V and lets go of the instruments. */
+  /** Switches every heater off and lets go of the instruments. */
   @Override
   void close();
 }

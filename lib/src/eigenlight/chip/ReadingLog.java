@@ -191,6 +191,11 @@ public final class ReadingLog implements Chip {
   }
 
   @Override
+  public double maxSetting() {
+    return chip.maxSetting();
+  }
+
+  @Override
   public String name() {
     return chip.name();
   }
