@@ -1,4 +1,4 @@
-// JBang does not pass run-time options on, so those of Lib.java and Fast.java stand here again.
+// JBang does not pass run-time options on, so those of Core.java and FastJvm.java stand here again.
 //DEPS Lib.java
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
@@ -11,7 +11,7 @@
 //SOURCES imports.jsh
 
 System.setProperty("eigenlight.shell", "true")
-Progress.setDefault(eigenlight.cli.ProgressLine::inTerminal)
+Progress.setDefault(eigenlight.cli.ProgressBar::new)
 
 System.out.println("""
     Eigenlight. Tab completes, Ctrl-C stops a training, /exit leaves. Try:

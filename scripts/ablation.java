@@ -1,4 +1,4 @@
-//SOURCES ../lib/Fast.java
+//SOURCES ../lib/Core.java ../lib/FastJvm.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -33,6 +33,7 @@ final class ablation implements Runnable {
 
   @Override
   public void run() {
+    options.refuseFigureOptions();
     Output output = new Output(options.folder());
     Dataset data = options.quick ? Datasets.paper(8, 2000).first(2000) : Datasets.paper(8);
     List<Change> changes = changes();

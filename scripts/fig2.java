@@ -1,4 +1,4 @@
-//SOURCES ../lib/Fast.java
+//SOURCES ../lib/Core.java ../lib/FastJvm.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -48,10 +48,10 @@ final class fig2 implements Runnable {
     networks.put("5L-intensity", Networks.linearChip(2).with(Encoding.INTENSITY));
     networks.put("5L-nonlinear-intensity", Networks.paperChip(2).with(Encoding.INTENSITY));
 
-    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    Recipe recipe = options.paperRecipe();
     List<Repeats> trained;
     try (ProgressBar bar = new ProgressBar("Training")) {
-      trained = Repeats.train(networks, recipe.progress(bar), data, options.quick ? 2 : 5);
+      trained = Repeats.train(networks, recipe.progress(bar), data, options.repeats());
     }
 
     List<Repeats> drawn =

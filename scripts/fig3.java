@@ -1,4 +1,5 @@
-//SOURCES ../lib/Fast.java
+//SOURCES ../lib/Core.java ../lib/FastJvm.java
+//SOURCES fig3/SideBySide.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -13,7 +14,6 @@ import eigenlight.report.Output;
 import eigenlight.report.Panel;
 import eigenlight.report.Plot;
 import eigenlight.report.Plots;
-import eigenlight.report.SideBySide;
 import eigenlight.report.Summary;
 import eigenlight.train.Recipe;
 import eigenlight.train.Repeats;
@@ -34,7 +34,7 @@ final class fig3 implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    Recipe recipe = options.paperRecipe();
     Summary summary = new Summary();
     // As in the paper, A and B show both orders of the chip with its absorber.
     Plot loss = new Plot("Training loss", "epoch", "training loss").logX().logY();
@@ -51,7 +51,7 @@ final class fig3 implements Runnable {
       try (ProgressBar bar = new ProgressBar("Order " + order)) {
         trained =
             Repeats.train(
-                Networks.configurations(order), recipe.progress(bar), data, options.quick ? 2 : 5);
+                Networks.configurations(order), recipe.progress(bar), data, options.repeats());
       }
       for (Repeats repeats : trained) {
         summary.add(order, repeats.name(), "accuracy", repeats.accuracy(data.test()).mean());

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Fast.java
+//SOURCES ../lib/Core.java ../lib/FastJvm.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;

@@ -1,4 +1,4 @@
-//SOURCES ../lib/Fast.java
+//SOURCES ../lib/Core.java ../lib/FastJvm.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -37,7 +37,7 @@ final class fig6 implements Runnable {
   // The panels use this many matrices of each set. The summary uses the whole test set.
   private static final int DRAWN = 4000;
 
-  private record StagedScores(String name, Network network, Recipe recipe) {}
+  private record Trial(String name, Network network, Recipe recipe) {}
 
   @Mixin ExperimentOptions options;
 
@@ -50,15 +50,13 @@ final class fig6 implements Runnable {
     Output output = new Output(options.folder());
     Dataset data = options.quick ? Datasets.paper(8, 2000).first(2000) : Datasets.paper(8);
 
-    List<StagedScores> trials = new ArrayList<>();
+    List<Trial> trials = new ArrayList<>();
     for (int blocks = 0; blocks <= 6; blocks += 2) {
-      trials.add(
-          new StagedScores("paper-" + blocks, Networks.scaled(8, blocks), Recipe.paperScaled(8)));
+      trials.add(new Trial("paper-" + blocks, Networks.scaled(8, blocks), Recipe.paperScaled(8)));
     }
-    trials.add(new StagedScores("best", Networks.bestScaled(), Recipe.bestScaled()));
+    trials.add(new Trial("best", Networks.bestScaled(), Recipe.bestScaled()));
     trials.add(
-        new StagedScores(
-            "phase-fed", Networks.phaseFedScaled(), Recipe.best().restarts(1).epochs(60)));
+        new Trial("phase-fed", Networks.phaseFedScaled(), Recipe.best().restarts(1).epochs(60)));
     List<Repeats> trained = train(trials, data);
 
     Summary summary = new Summary();
@@ -87,7 +85,7 @@ final class fig6 implements Runnable {
           .add(8, name, "phases", mesh.phases())
           .add(8, name, "output-rank", light.effectiveRank(light.outputDepth()));
       if (!name.startsWith("paper")) {
-        model.madeBy("jbang fig6.java").save(output.file(name + ".json"));
+        output.keep(output.file(name + ".json"), model.madeBy("jbang fig6.java")::save);
       }
     }
     output.save(summary);
@@ -112,13 +110,13 @@ final class fig6 implements Runnable {
     System.out.println(output);
   }
 
-  private List<Repeats> train(List<StagedScores> trials, Dataset data) {
+  private List<Repeats> train(List<Trial> trials, Dataset data) {
     try (ProgressBar bar = new ProgressBar("Training")) {
       return Parallel.map(
           trials.size(),
           options.threads(),
           i -> {
-            StagedScores trial = trials.get(i);
+            Trial trial = trials.get(i);
             Recipe recipe = options.applyTo(trial.recipe()).progress(bar.part(1.0 / trials.size()));
             Training training =
                 (options.quick ? recipe.epochs(3) : recipe).run(trial.network(), data);

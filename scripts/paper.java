@@ -11,11 +11,11 @@ import eigenlight.cli.ExperimentOptions;
 import eigenlight.data.Families;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
-import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.report.Html;
 import eigenlight.report.Output;
+import eigenlight.report.Page;
 import eigenlight.report.Summary;
 import java.io.IOException;
 import java.io.InputStream;
@@ -150,7 +150,13 @@ final class paper implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Path report = output.file("report.html");
+    output.file("report.html");
+    // All at once, so that a run that is stopped leaves no section of the run before.
+    output.clear();
+    for (Section section : sections) {
+      String name = section.command().name();
+      new Output(new Output.Folder(output.folder().resolve(name), name, Page.PLAIN)).clear();
+    }
     Table speed = speed();
     Table all = speed.copy();
     StringBuilder html = new StringBuilder();
@@ -177,12 +183,13 @@ final class paper implements Runnable {
         sections.stream()
             .map(section -> link("#" + section.command().name(), section.label()))
             .collect(Collectors.joining(" · "));
-    AtomicFile.write(
-        report,
+    String filled =
         page.replace("{{run}}", size + " The seed is " + options.seed + ".")
             .replace("{{contents}}", contents)
+            .replace("{{reading}}", Text.brief(Chip.SECONDS_PER_READING))
             .replace("{{speed}}", Html.table(speed.setName(""), speed.rowCount()))
-            .replace("{{sections}}", html));
+            .replace("{{sections}}", html);
+    Path report = output.write("report.html", out -> out.write(filled.getBytes(UTF_8)));
     System.out.println("The report is " + report);
   }
 
@@ -279,11 +286,8 @@ final class paper implements Runnable {
   }
 
   private static Table speed() {
-    Summary speed =
-        new Summary()
-            .add(0, "time-of-flight", "seconds", Double.NaN)
-            .add(0, "heaters-and-instruments", "seconds", Chip.SECONDS_PER_READING)
-            .add(0, "heaters-and-instruments", "matrices-per-second", 1 / Chip.SECONDS_PER_READING);
+    // Nothing here measures a time of flight, so that row holds only the paper's.
+    Summary speed = new Summary().add(0, "time-of-flight", "seconds", Double.NaN);
     for (int order : new int[] {2, 3, 4, 8}) {
       List<SymmetricMatrix> matrices =
           Stream.generate(Families.uniform(order, 1)).limit(10_000).toList();

@@ -5,7 +5,7 @@
 //SOURCES ../Fast.java
 //SOURCES eigenlight/**.java
 //SOURCES ../../scripts/**.java
-//RUNTIME_OPTIONS -ea -XX:NewSize=128m
+//RUNTIME_OPTIONS -ea -XX:NewSize=40m
 // Most code here runs too briefly to repay the optimising compiler, which took a third of the time.
 // So it waits twenty times as long, except in the engine.
 //RUNTIME_OPTIONS -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000
@@ -15,10 +15,13 @@
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.*::backward
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.logging.LogManager;
 import java.util.stream.Stream;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -26,7 +29,10 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the tests from the project's root. An argument keeps the classes whose names contain it. */
+/**
+ * Runs the tests from the project's root. An argument keeps the classes whose names contain it, and
+ * shows what they print.
+ */
 final class RunTests {
   private static final Path TESTS = Path.of("lib", "test");
 
@@ -34,6 +40,7 @@ final class RunTests {
 
   public static void main(String[] args) throws IOException {
     System.setProperty("java.awt.headless", "true");
+    LogManager.getLogManager().reset();
     String filter = args.length == 0 ? "" : args[0];
     LauncherDiscoveryRequestBuilder request =
         LauncherDiscoveryRequestBuilder.request()
@@ -57,12 +64,18 @@ final class RunTests {
               name -> request.selectors(DiscoverySelectors.selectClass(name.replace(".java", ""))));
     }
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
+    PrintStream report = System.out;
+    if (filter.isEmpty()) {
+      PrintStream silent = new PrintStream(OutputStream.nullOutputStream());
+      System.setOut(silent);
+      System.setErr(silent);
+    }
     LauncherFactory.create().execute(request.build(), listener);
     TestExecutionSummary summary = listener.getSummary();
-    summary.printFailuresTo(new PrintWriter(System.out, true, StandardCharsets.UTF_8), 12);
+    summary.printFailuresTo(new PrintWriter(report, true, StandardCharsets.UTF_8), 12);
     long passed = summary.getTestsSucceededCount();
     long failed = summary.getTotalFailureCount();
-    System.out.println(passed + " passed, " + failed + " failed");
+    report.println(passed + " passed, " + failed + " failed");
     System.exit(failed == 0 && passed > 0 ? 0 : 1);
   }
 }

@@ -11,6 +11,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,10 +20,16 @@ import javax.tools.ToolProvider;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
+import jdk.jshell.VarSnippet;
+import org.apache.commons.math3.util.MathArrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReadmeTest {
+  private static final String PREDICTED = "predicted: ";
+  // A quarter of what the paper counts as a right answer.
+  private static final double TOLERANCE = 0.25;
+
   @TempDir Path folder;
 
   /** In one process, since the compiler and the engine take seconds to warm up. */
@@ -30,16 +37,16 @@ class ReadmeTest {
   void todaysSnippetsAndTheReleasedOnesAndItsFig5Run() {
     String root = Path.of("").toAbsolutePath().toString();
     String out = Scripts.run(folder, ReadmeTest.class.getName(), root).assertSucceeded().out();
-    for (String expected : List.of("4.618", "two-photon", "6.828")) {
-      assertTrue(out.contains(expected), out);
-    }
+    assertTrue(out.contains("two-photon"), out);
+    assertTheOpticsAnswered(out, (7 + Math.sqrt(5)) / 2, (7 - Math.sqrt(5)) / 2);
+    assertTheOpticsAnswered(out, 4 + Math.sqrt(8), 4, 4 - Math.sqrt(8));
     assertTrue(Files.exists(folder.resolve("out/fig5/fig5.png")));
   }
 
   @Test
   void theShellHasTheLibrarysRunTimeOptions() throws IOException {
-    List<String> expected = new ArrayList<>(options("lib/Lib.java"));
-    expected.addAll(options("lib/Fast.java"));
+    List<String> expected = new ArrayList<>(options("lib/Core.java"));
+    expected.addAll(options("lib/FastJvm.java"));
     assertEquals(expected, options("lib/shell.jsh"));
   }
 
@@ -86,6 +93,12 @@ class ReadmeTest {
               line);
           assertNull(event.exception(), line);
           System.out.println(event.value());
+          // A solution's own text also holds the exact eigenvalues, which prove nothing.
+          if (event.snippet() instanceof VarSnippet result
+              && result.typeName().endsWith("Solution")) {
+            String call = "Arrays.toString(" + result.name() + ".predicted())";
+            System.out.println(PREDICTED + shell.eval(call).get(0).value());
+          }
         }
       }
     }
@@ -94,6 +107,17 @@ class ReadmeTest {
       main.setAccessible(true);
       main.invoke(null, (Object) new String[] {"--quick"});
     }
+  }
+
+  private static void assertTheOpticsAnswered(String out, double... exact) {
+    assertTrue(
+        out.lines()
+            .filter(line -> line.startsWith(PREDICTED))
+            .map(line -> line.replaceAll(".*\\[|].*", "").split(", ", -1))
+            .map(cells -> Arrays.stream(cells).mapToDouble(Double::parseDouble).toArray())
+            .filter(predicted -> predicted.length == exact.length)
+            .anyMatch(predicted -> MathArrays.distanceInf(predicted, exact) < TOLERANCE),
+        out);
   }
 
   private static List<String> options(String file) throws IOException {

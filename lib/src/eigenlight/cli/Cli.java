@@ -2,7 +2,9 @@ package eigenlight.cli;
 
 import eigenlight.io.InputException;
 import java.util.Locale;
+import java.util.Objects;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Starts a script. It exits with 0, with 1 after a fault that it names, or 2 for a bad option. */
 public final class Cli {
@@ -37,6 +39,12 @@ public final class Cli {
           "out of memory; give Java more, as in: jbang run -R=-Xmx8g " + command.getCommandName(),
           1);
     }
+  }
+
+  /** Whether the script's command line names this option, even with its default value. */
+  static boolean isGiven(CommandSpec script, String option) {
+    Objects.requireNonNull(script.findOption(option), option);
+    return script.commandLine().getParseResult().hasMatchedOption(option);
   }
 
   /** A space in front keeps a matrix such as "-2 1; 1 -2" from being taken for an option. */

@@ -1,7 +1,7 @@
 package eigenlight.cli;
 
-import eigenlight.chip.Tuning;
 import eigenlight.report.Page;
+import eigenlight.train.Recipe;
 import picocli.CommandLine.Option;
 
 /** The options of every experiment. */
@@ -17,8 +17,20 @@ public final class ExperimentOptions extends RunOptions {
         : super.page();
   }
 
-  /** Tuning through the twin with this run's seed, and a short retraining in a quick run. */
-  public Tuning tuning() {
-    return Tuning.by(Tuning.Method.TWIN).steps(quick ? 1500 : Tuning.DEFAULT_STEPS).seed(seed);
+  /**
+   * The paper's recipe with this run's seed, shortened in a quick run. Experiments share it and
+   * {@link #repeats}, so that they agree on the numbers that several of them give.
+   */
+  public Recipe paperRecipe() {
+    return applyTo(quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+  }
+
+  public eigenlight.chip.Tuning tuning() {
+    return eigenlight.chip.Tuning.forExperiment(quick, seed);
+  }
+
+  /** How many trainings each of the paper's accuracies is the mean of. */
+  public int repeats() {
+    return quick ? 2 : 5;
   }
 }

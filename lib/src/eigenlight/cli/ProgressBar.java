@@ -1,36 +1,53 @@
 package eigenlight.cli;
 
+import eigenlight.io.Text;
 import eigenlight.train.Progress;
-import me.tongfei.progressbar.ConsoleProgressBarConsumer;
-import me.tongfei.progressbar.ProgressBarBuilder;
-import me.tongfei.progressbar.ProgressBarStyle;
+import java.util.function.Consumer;
 
-/** Draws a job's progress on standard error. */
+/**
+ * A job's progress as one line of text, which is erased at the end. It has no thread, so a job that
+ * is stopped in the shell or a notebook leaves nothing running.
+ */
 public final class ProgressBar implements Progress, AutoCloseable {
-  private static final int COLUMNS = 78;
+  private static final int BAR = 25;
 
-  private final me.tongfei.progressbar.ProgressBar bar;
+  private final String task;
+  private final Consumer<String> sink;
+  private final long start = System.nanoTime();
   private double done;
+  private int shownPercent = -1;
 
+  /** Redraws one line of standard error. */
   public ProgressBar(String task) {
-    bar =
-        new ProgressBarBuilder()
-            .setTaskName(task)
-            .setInitialMax(100)
-            .setStyle(ProgressBarStyle.ASCII)
-            .setUpdateIntervalMillis(500)
-            .setConsumer(new ConsoleProgressBarConsumer(System.err, COLUMNS))
-            .build();
+    this(task, line -> System.err.print(Text.format("\r%-70s\r", line)));
+  }
+
+  /** The sink gets a line at the start and for each percent, and "" at the end. */
+  public ProgressBar(String task, Consumer<String> sink) {
+    this.task = task;
+    this.sink = sink;
+    advance(0);
   }
 
   @Override
   public synchronized void advance(double fraction) {
     done += fraction;
-    bar.stepTo(Math.min(100, Math.round(100 * done)));
+    int percent = (int) Math.min(100, 100 * done + 0.01);
+    if (percent > shownPercent) {
+      shownPercent = percent;
+      sink.accept(percent == 100 ? "" : line(percent));
+    }
   }
 
   @Override
   public void close() {
-    bar.close();
+    advance(1);
+  }
+
+  private String line(int percent) {
+    String bar = "=".repeat(BAR * percent / 100);
+    long left = Math.round((System.nanoTime() - start) / 1e9 * (1 - done) / done);
+    return Text.format("%s [%-" + BAR + "s] %d%%", task, bar, percent)
+        + (percent == 0 ? "" : Text.format(", about %d:%02d left", left / 60, left % 60));
   }
 }

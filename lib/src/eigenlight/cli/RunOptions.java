@@ -6,6 +6,7 @@ import eigenlight.report.Page;
 import eigenlight.train.Parallel;
 import eigenlight.train.Recipe;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -49,6 +50,28 @@ public class RunOptions {
     return threads;
   }
 
+  /** Whether the command line names any of these options, even with its default value. */
+  public boolean isGiven(String... names) {
+    return Arrays.stream(names).anyMatch(name -> Cli.isGiven(script, name));
+  }
+
+  /**
+   * Refuses options that cannot take effect in this run, and says why: {@code refuse("a tuned model
+   * holds its own twin", "--twin")}.
+   */
+  public void refuse(String because, String... names) {
+    for (String name : names) {
+      if (Cli.isGiven(script, name)) {
+        throw new InputException(name + " would have no effect: " + because);
+      }
+    }
+  }
+
+  /** For a script that draws nothing. */
+  public void refuseFigureOptions() {
+    refuse(script.name() + " draws no figure", "--figure-width", "--font-size");
+  }
+
   /** The recipe with this run's seed and threads. */
   public Recipe applyTo(Recipe recipe) {
     return recipe.seed(seed).threads(threads);
@@ -62,7 +85,8 @@ public class RunOptions {
     InputException.require(
         threads >= 1 && threads <= MAX_THREADS,
         "--threads must be from 1 to " + MAX_THREADS + ", not " + threads);
-    return new Output.Folder(out == null ? Path.of("out", script.name()) : out, page());
+    return new Output.Folder(
+        out == null ? Path.of("out", script.name()) : out, script.name(), page());
   }
 
   Page page() {

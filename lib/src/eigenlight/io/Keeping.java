@@ -85,12 +85,23 @@ public final class Keeping implements AutoCloseable {
         });
   }
 
+  /** Moves a file out of a result's way. Returns its copy, or null if it had one already. */
+  public static @Nullable Path setAside(Path file) throws IOException {
+    Path copy = keep(file);
+    Files.delete(file);
+    return copy;
+  }
+
   /** Ends the run. If it made the very file that it found, the copy is needless and is removed. */
   @Override
   public void close() {
     CLAIMS.remove(key(file), this);
-    Path copy = newCopy;
+    removeIfSame(newCopy, file);
     newCopy = null;
+  }
+
+  /** Removes a kept copy, if there is one, that holds just what the file now does. */
+  public static void removeIfSame(@Nullable Path copy, Path file) {
     try {
       if (copy != null && Files.exists(copy) && Files.mismatch(file, copy) < 0) {
         Files.delete(copy);

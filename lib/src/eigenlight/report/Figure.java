@@ -1,5 +1,7 @@
 package eigenlight.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import java.nio.file.Path;
@@ -9,7 +11,7 @@ import java.util.Locale;
 /** Lettered panels in a grid. A panel's size is in the drawing units of {@link Style}. */
 public record Figure(int columns, List<Panel> panels, int panelWidth, int panelHeight, Page page) {
   /** Room right of a panel, for its last tick's label. */
-  static final int GUTTER = 10;
+  public static final int GUTTER = 10;
 
   /** The distance of a panel's title and legend from its left edge. */
   static final int INDENT = 20;
@@ -54,14 +56,7 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
 
   /** Writes a PDF, a PNG or an SVG, by the file's ending. */
   public Path save(Path file) {
-    String name = file.toString().toLowerCase(Locale.ROOT);
-    Sheet sheet = new Sheet(this);
-    switch (name.substring(Math.max(0, name.length() - 4))) {
-      case ".pdf" -> AtomicFile.write(file, out -> Pdf.write(sheet, out));
-      case ".png" -> AtomicFile.write(file, out -> out.write(Png.forPrint(sheet)));
-      case ".svg" -> AtomicFile.write(file, Svg.text(sheet));
-      default -> throw new InputException(file + " must end in .pdf, .png or .svg");
-    }
+    AtomicFile.write(file, contentOf(file.toString()));
     return file;
   }
 
@@ -82,6 +77,17 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
   @Override
   public String toString() {
     return "figure of " + panels.size() + " panel(s): use show() or save(\"figure.pdf\")";
+  }
+
+  /** The bytes of a file of this name. */
+  AtomicFile.Content contentOf(String file) {
+    Sheet sheet = new Sheet(this);
+    return switch (file.substring(Math.max(0, file.length() - 4)).toLowerCase(Locale.ROOT)) {
+      case ".pdf" -> out -> Pdf.write(sheet, out);
+      case ".png" -> out -> out.write(Png.forPrint(sheet));
+      case ".svg" -> out -> out.write(Svg.text(sheet).getBytes(UTF_8));
+      default -> throw new InputException(file + " must end in .pdf, .png or .svg");
+    };
   }
 
   /** This figure with whatever the page sets. */

@@ -16,7 +16,7 @@ public record Page(OptionalDouble millimetres, OptionalDouble fontPoints, String
   public static final Page PLAIN = new Page(OptionalDouble.empty(), OptionalDouble.empty(), "");
 
   /** The narrowest panel, in drawing units, that has room for its axes and its data. */
-  static final int NARROWEST_PANEL = 210;
+  public static final int NARROWEST_PANEL = 210;
 
   static final double POINTS_PER_MM = 72 / 25.4;
 

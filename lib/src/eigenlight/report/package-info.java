@@ -3,14 +3,10 @@
 //SOURCES Colours.java
 //SOURCES Figure.java
 //SOURCES Frame.java
-//SOURCES HeatMap.java
-//SOURCES Html.java
 //SOURCES Legend.java
 //SOURCES Lettering.java
 //SOURCES LightPlots.java
-//SOURCES LinkBudget.java
 //SOURCES MeshDrawing.java
-//SOURCES Netlist.java
 //SOURCES Output.java
 //SOURCES Page.java
 //SOURCES Panel.java
@@ -20,10 +16,9 @@
 //SOURCES Plots.java
 //SOURCES Png.java
 //SOURCES Rows.java
+//SOURCES RunRecord.java
 //SOURCES Series.java
-//SOURCES SettingsFile.java
 //SOURCES Sheet.java
-//SOURCES SideBySide.java
 //SOURCES Style.java
 //SOURCES Summary.java
 //SOURCES Svg.java

@@ -1,5 +1,8 @@
-package eigenlight.report;
-
+import eigenlight.report.Colours;
+import eigenlight.report.Figure;
+import eigenlight.report.Page;
+import eigenlight.report.Panel;
+import eigenlight.report.Plot;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.util.List;
@@ -10,7 +13,7 @@ import tech.tablesaw.api.Table;
  * Two plots of the same series and x values, under one letter. It takes two cells of a figure, and
  * in a page of one column the right plot goes under the left.
  */
-public record SideBySide(String title, Plot left, Plot right) implements Panel {
+record SideBySide(String title, Plot left, Plot right) implements Panel {
   @Override
   public int span() {
     return 2;
