@@ -1,8 +1,10 @@
 package eigenlight.optics;
 
+import com.google.common.math.IntMath;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonObject;
 import eigenlight.io.Text;
+import java.math.RoundingMode;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -20,6 +22,10 @@ public record Budget(Map<Key, Double> given) {
   public enum Key {
     /** The laser's power in the fibre, shared equally among the inputs that it lights. */
     LASER_MILLIWATTS("laserMilliwatts", Double.NaN, 1e-6, 1e5),
+    /** The laser's relative intensity noise. */
+    INTENSITY_NOISE("rinDbPerHertz", -140, -250, -60),
+    /** The excess loss at each level of the tree of junctions that feeds several lit inputs. */
+    TREE_LOSS_DB("treeLossDb", 0, 0, 10),
     /** At each of the chip's two facets. */
     FACET_LOSS_DB("facetLossDb", 0, 0, 30),
     COUPLER_LOSS_DB("couplerLossDb", 0, 0, 10),
@@ -36,6 +42,12 @@ public record Budget(Map<Key, Double> given) {
     NOISE_CURRENT("noisePicoampsPerRootHertz", 5, 0, 1e6),
     /** A heater's DAC has 2^bits evenly spaced voltages, from 0 V to the chip's rating. */
     DAC_BITS("dacBits", Double.NaN, 2, 24),
+    /** A detector's converter has 2^bits steps, up to the light of all the lit inputs. */
+    ADC_BITS("adcBits", 12, 2, 32),
+    /** What one shifter draws on average to hold its phase; a heater's power for π if not given. */
+    STATIC_MILLIWATTS("staticMilliwatts", Double.NaN, 0, 1e6),
+    /** What one shifter takes to change its phase, such as the energy of its capacitance. */
+    SWITCHING_PICOJOULES("switchingPicojoules", 0, 0, 1e12),
     /** A heater's thermal time constant. */
     HEATER_MICROSECONDS("heaterMicroseconds", 10, 1e-6, 1e7),
     /** The waveguide through one column of shifters and the couplers after it. */
@@ -80,8 +92,9 @@ public record Budget(Map<Key, Double> given) {
           Text.format(
               "'%s' must be from %s to %s, not %s",
               key, Text.brief(key.least), Text.brief(key.greatest), Text.brief(value)));
+      boolean counts = key == Key.DAC_BITS || key == Key.ADC_BITS;
       InputException.require(
-          key != Key.DAC_BITS || value == Math.rint(value), "'dacBits' must be a whole number");
+          !counts || value == Math.rint(value), "'" + key + "' must be a whole number");
     }
   }
 
@@ -106,6 +119,20 @@ public record Budget(Map<Key, Double> given) {
   public double get(Key key) {
     boolean likeACoupler = key == Key.JUNCTION_LOSS_DB || key == Key.MULTIPORT_LOSS_DB;
     return given.getOrDefault(key, likeACoupler ? get(Key.COUPLER_LOSS_DB) : key.usual);
+  }
+
+  /** The same budget with these figures given, at their defaults unless they were already. */
+  public Budget assuming(Key... keys) {
+    Budget more = this;
+    for (Key key : keys) {
+      more = more.with(key, get(key));
+    }
+    return more;
+  }
+
+  /** The loss of the tree that splits the laser among the lit inputs, in two at each level. */
+  public double treeLossDb(int lit) {
+    return IntMath.log2(lit, RoundingMode.CEILING) * get(Key.TREE_LOSS_DB);
   }
 
   /** The share of a field's amplitude that passes a loss. */
