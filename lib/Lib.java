@@ -1,14 +1,11 @@
 //DEPS com.fazecast:jSerialComm:2.11.4
 //DEPS net.java.dev.jna:jna:5.14.0
+//DEPS org.jline:jline-terminal:3.29.0
 //SOURCES Core.java
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/fit/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
-//SOURCES src/eigenlight/instruments/link/package-info.java
-//SOURCES src/eigenlight/instruments/qontrol/package-info.java
-//SOURCES src/eigenlight/instruments/scpi/package-info.java
-//SOURCES src/eigenlight/instruments/bridge/package-info.java
-//SOURCES src/eigenlight/instruments/emulator/package-info.java
+//SOURCES ../scripts/emulate/VirtualBench.java
 //SOURCES src/eigenlight/cli/ChipOptions.java
 //SOURCES src/eigenlight/cli/MatrixOptions.java
 //SOURCES src/eigenlight/cli/ModelOptions.java

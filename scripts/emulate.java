@@ -1,16 +1,17 @@
 //SOURCES ../lib/Lib.java
 //SOURCES ../lib/src/eigenlight/instruments/pty/PseudoTerminal.java
+//SOURCES emulate/BridgeEmulator.java
 
 import eigenlight.chip.Chip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.VirtualChipOptions;
+import eigenlight.instruments.BridgeEmulator;
+import eigenlight.instruments.Endpoint;
+import eigenlight.instruments.Fault;
 import eigenlight.instruments.Loopback;
 import eigenlight.instruments.MeterModel;
+import eigenlight.instruments.ModuleModel;
 import eigenlight.instruments.VirtualBench;
-import eigenlight.instruments.emulator.BridgeEmulator;
-import eigenlight.instruments.emulator.Endpoint;
-import eigenlight.instruments.emulator.Fault;
-import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.instruments.pty.PseudoTerminal;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
@@ -40,7 +41,9 @@ public final class emulate implements Runnable {
   @Option(
       names = "--meters",
       paramLabel = "MODEL",
-      description = "n774x, n7745 or hp816x on TCP, or pm101 or pm103 on serial ports.")
+      description =
+          "n774x or n7745 on TCP, hp816x as if behind a GPIB adapter, or pm101 or pm103 on serial"
+              + " ports.")
   MeterModel meters = MeterModel.N774X;
 
   @Option(
@@ -118,11 +121,11 @@ public final class emulate implements Runnable {
 
     Endpoint.Factory serial = noPty ? Loopback::new : PseudoTerminal::new;
     VirtualBench bench = VirtualBench.start(chip, meters, serial, models);
-    plan.forEach(bench::inject);
     if (trace) {
       bench.trace(System.out::println);
     }
     try {
+      plan.forEach(bench::inject);
       bench.save(save);
     } catch (InputException e) {
       bench.close();
@@ -130,7 +133,9 @@ public final class emulate implements Runnable {
     }
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(bench)));
     System.out.println("Serving " + chip.name() + ". Stop with Ctrl-C.");
-    System.out.println("Give other scripts: --bench " + save);
+    String design =
+        virtual.chipFile() == null ? "" : " (and calibrate: --chip " + virtual.chipFile() + ")";
+    System.out.println("Give other scripts: --bench " + save + design);
     while (true) {
       LockSupport.park();
     }

@@ -1,7 +1,5 @@
 package eigenlight.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import eigenlight.chip.Chip;
 import eigenlight.chip.ReadingLog;
 import eigenlight.instruments.Bench;
@@ -35,44 +33,33 @@ public final class ChipOptions extends VirtualChipOptions {
 
   /** Whether any of these options was given. */
   public boolean isChosen() {
-    return onBench() || !isDefault();
+    return onBench() || choosesSimulatedChip() || isGiven("--bridge-timeout");
   }
 
-  /** Connects to the chip. The caller closes it. */
-  public Chip open() {
-    return open(ChipDesign.paper());
-  }
-
-  /** The same, for a chip of this design unless --chip names another. */
+  /** Connects to a chip of this design, unless --chip names another. The caller closes it. */
   public Chip open(ChipDesign otherwise) {
-    check();
-    return onBench() ? connect(design(otherwise)) : chip(design(otherwise));
-  }
-
-  private Chip connect(ChipDesign design) {
-    return bridge != null
-        ? Bench.bridge(bridge, design, bridgeTimeout)
-        : Bench.open(requireNonNull(bench), design);
-  }
-
-  private void check() {
     InputException.require(
         bench == null || bridge == null, "give either --bench or --bridge, not both");
     InputException.require(
-        bridge != null || bridgeTimeout == Bench.BRIDGE_TIMEOUT_SECONDS,
+        bridge != null || !isGiven("--bridge-timeout"),
         "--bridge-timeout needs --bridge; a bench file has 'timeoutMillis'");
     InputException.require(
-        !onBench() || isDefault(),
+        !onBench() || !choosesSimulatedChip(),
         (bench != null ? "--bench" : "--bridge")
             + " chooses the chip, so the options of the simulated chip cannot go with it");
+    ChipDesign design = design(otherwise);
+    if (bridge != null) {
+      return Bench.bridge(bridge, design, bridgeTimeout);
+    }
+    return bench != null ? Bench.open(bench, design) : chip(design);
   }
 
-  /** As {@link #open()}, with a log in this folder. A killed run with these settings resumes. */
+  /** As below, for the paper's chip. */
   public ReadingLog open(Path folder, String settings) {
     return open(ChipDesign.paper(), folder, settings);
   }
 
-  /** The same, for a chip of this design unless --chip names another. */
+  /** The same, with a log in this folder. A killed run with these settings resumes. */
   public ReadingLog open(ChipDesign otherwise, Path folder, String settings) {
     Chip chip = open(otherwise);
     try {

@@ -9,12 +9,17 @@ import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that name a chip's design, and choose a simulated chip of it. */
 public class VirtualChipOptions {
   private static final int MAX_ERROR_SCALE = 10;
+
+  @Spec private CommandSpec spec;
 
   @Option(
       names = "--chip",
@@ -65,15 +70,24 @@ public class VirtualChipOptions {
     return chipFile == null ? otherwise : ChipDesign.load(chipFile);
   }
 
-  /** Whether no option of the simulated chip was given. A real chip has a design too. */
-  boolean isDefault() {
-    return seed == 1
-        && errorScale == 1
-        && sizes.isEmpty()
-        && drift == 0
-        && deadHeaters.length == 0
-        && laser == 1
-        && !noAbsorber;
+  /**
+   * Whether an option of the simulated chip was typed. --chip is none, as a real chip has it too.
+   */
+  boolean choosesSimulatedChip() {
+    return Stream.of(
+            "--chip-seed",
+            "--error-scale",
+            "--flaw",
+            "--drift",
+            "--dead-heaters",
+            "--laser",
+            "--no-absorber")
+        .anyMatch(this::isGiven);
+  }
+
+  /** Whether this option was typed, even with its default value. */
+  boolean isGiven(String option) {
+    return spec.commandLine().getParseResult().hasMatchedOption(option);
   }
 
   public VirtualChip chip() {
@@ -87,8 +101,13 @@ public class VirtualChipOptions {
         "--error-scale must be from 0 to " + MAX_ERROR_SCALE + ", not " + errorScale);
     Flaws flaws = Flaws.typical().times(errorScale).with(Flaw.DRIFT, drift);
     for (Map.Entry<String, Double> size : sizes.entrySet()) {
-      flaws = flaws.with(Names.parse(Flaw.class, size.getKey(), "--flaw"), size.getValue());
+      Flaw flaw = Names.parse(Flaw.class, size.getKey(), "--flaw");
+      InputException.require(
+          flaw != Flaw.DRIFT || !isGiven("--drift"), "give --drift or --flaw drift, not both");
+      flaws = flaws.with(flaw, size.getValue());
     }
+    InputException.require(
+        !noAbsorber || design.nonlinearElements() > 0, "--no-absorber: this chip has no absorber");
     VirtualChip chip =
         VirtualChip.of(design, seed).withFlaws(flaws).withLaser(laser).withDeadHeaters(deadHeaters);
     return noAbsorber ? chip.withoutAbsorber() : chip;

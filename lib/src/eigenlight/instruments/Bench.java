@@ -3,17 +3,11 @@ package eigenlight.instruments;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.chip.Chip;
-import eigenlight.instruments.bridge.Bridge;
-import eigenlight.instruments.link.Daemon;
-import eigenlight.instruments.link.ExitActions;
-import eigenlight.instruments.link.InstrumentException;
-import eigenlight.instruments.link.Instruments;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A chip on a lab bench, behind the instruments of a bench file or behind a user's own program.
  *
- * <p>No voltage beyond the limit is ever sent. The heaters go to 0 V on opening, on closing, when
- * left idle, on a notebook's Stop, when a reading fails and when the JVM ends. A failed reading
- * closes the bench.
+ * <p>No setting beyond the limit is ever sent. The heaters go to 0 V on opening, on closing, when
+ * left idle, on Ctrl-Z, on a notebook's Stop, when a reading fails and when the JVM ends. A failed
+ * reading closes the bench.
  */
 public final class Bench implements Chip {
   /** How long a bridge may take over one reading, unless told otherwise. */
@@ -31,26 +25,23 @@ public final class Bench implements Chip {
 
   private static final long IDLE_CHECK_NANOS = 50_000_000;
 
-  /** Counts the calls of {@link #zeroAll}. */
-  private static final AtomicLong STOPS = new AtomicLong();
+  /** How hard the heaters may be driven, and how long they may stay on after a reading. */
+  record Limits(double volts, double milliamps, int idleMillis) {}
 
   private final Instruments instruments;
   private final ChipDesign design;
-  private final double maxVolts;
-  private final int idleMillis;
-  private final Runnable onExit = this::shutDownAndWarn;
+  private final Limits limits;
   private volatile boolean open = true;
   private volatile boolean closing;
+  private volatile boolean zeroWanted;
   private volatile String name = "";
   private boolean heated;
   private long lastReadingNanos;
-  private long stopsBeforeLastReading;
 
-  private Bench(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
+  private Bench(Instruments instruments, ChipDesign design, Limits limits) {
     this.instruments = instruments;
     this.design = design;
-    this.maxVolts = maxVolts;
-    this.idleMillis = idleMillis;
+    this.limits = limits;
   }
 
   /** Connects to the paper's chip, through the instruments that a bench file names. */
@@ -69,8 +60,7 @@ public final class Bench implements Chip {
         "this chip is switched, and a bench file's instruments have no optical switch: drive it"
             + " with --bridge, or Bench.bridge in the shell; see docs/lab.md");
     BenchFile file = BenchFile.read(benchFile, design);
-    return connect(
-        new BuiltInInstruments(file, design), design, file.chain().maxVolts(), file.idleMillis());
+    return connect(new BuiltInInstruments(file, design), design, file.limits());
   }
 
   public static Chip open(String benchFile, ChipDesign design) {
@@ -82,7 +72,7 @@ public final class Bench implements Chip {
     return bridge(command, ChipDesign.paper());
   }
 
-  /** Starts a program that drives this chip. The chip's rating is the voltage limit. */
+  /** Starts a program that drives this chip. The chip's rating is the limit. */
   public static Chip bridge(String command, ChipDesign design) {
     return bridge(command, design, BRIDGE_TIMEOUT_SECONDS);
   }
@@ -93,86 +83,100 @@ public final class Bench implements Chip {
         timeoutSeconds >= 0.1 && timeoutSeconds <= 3600,
         "the bridge's time-out must be from 0.1 to 3600 s, not " + Text.brief(timeoutSeconds));
     Bridge bridge = new Bridge(command, design, Math.round(1000 * timeoutSeconds));
-    return connect(bridge, design, design.maxVolts(), BenchFile.IDLE_MILLIS);
+    Limits rating = new Limits(design.maxVolts(), design.maxMilliamps(), BenchFile.IDLE_MILLIS);
+    return connect(bridge, design, rating);
   }
 
   /**
    * Makes every open bench go to 0 V until its next reading, and does not wait for that. A
-   * notebook's Stop calls it, as a cell that is stopped between readings tells no bench.
+   * notebook's Stop calls it, since a bench cannot tell that a cell was stopped between readings.
    */
   public static void zeroAll() {
-    STOPS.incrementAndGet();
+    OpenBenches.ALL.forEach(bench -> bench.zeroWanted = true);
   }
 
-  static Chip connect(Instruments instruments, ChipDesign design, double maxVolts, int idleMillis) {
-    Bench bench = new Bench(instruments, design, maxVolts, idleMillis);
-    ExitActions.add(bench.onExit);
-    bench.name = bench.safely(instruments::connect);
+  static Chip connect(Instruments instruments, ChipDesign design, Limits limits) {
+    Bench bench = new Bench(instruments, design, limits);
+    OpenBenches.ALL.add(bench);
+    bench.name = OpenBenches.withoutSuspension(() -> bench.safely(instruments::connect));
     Daemon.start("zero idle heaters", bench::watchForIdling);
     return bench;
   }
 
   @Override
-  public double[] read(double[] volts) {
-    return take(volts.clone(), design.lit());
+  public double[] read(double[] settings) {
+    return read(settings, design.lit());
   }
 
   @Override
-  public double[] read(double[] volts, List<Integer> lit) {
+  public double[] read(double[] settings, List<Integer> lit) {
+    // Copies, so that no other thread can change what has been checked.
+    double[] values = settings.clone();
     List<Integer> inputs = List.copyOf(lit);
-    if (!design.isSwitched()) {
-      return Chip.super.read(volts, inputs);
-    }
-    require(
-        !inputs.isEmpty()
-            && inputs.stream().filter(i -> i >= 0 && i < design.inputs()).distinct().count()
-                == inputs.size(),
-        "the lit inputs must be different ones from 0 to " + (design.inputs() - 1) + ": " + inputs);
-    return take(volts.clone(), inputs);
+    requireReadable(values, inputs);
+    return OpenBenches.withoutSuspension(() -> take(values, inputs));
   }
 
-  private synchronized double[] take(double[] volts, List<Integer> lit) {
-    require(open, "the bench has been closed");
+  private void requireReadable(double[] settings, List<Integer> lit) {
     require(
-        volts.length == design.heaters(),
-        "a reading takes " + design.heaters() + " voltages, not " + volts.length);
-    for (int heater = 0; heater < volts.length; heater++) {
-      if (!(volts[heater] >= 0 && volts[heater] <= maxVolts)) {
+        design.isSwitched() || lit.equals(design.lit()),
+        name + " can light only the inputs " + design.lit() + ", not " + lit);
+    require(
+        !lit.isEmpty()
+            && lit.stream().filter(i -> i >= 0 && i < design.inputs()).distinct().count()
+                == lit.size(),
+        "the lit inputs must be different ones from 0 to " + (design.inputs() - 1) + ": " + lit);
+    require(
+        settings.length == design.heaters(),
+        "a reading takes " + design.heaters() + " settings, not " + settings.length);
+    for (int heater = 0; heater < settings.length; heater++) {
+      if (!(settings[heater] >= 0 && settings[heater] <= maxSetting())) {
         throw new InputException(
-            Text.format("heater %d: %s V is outside 0 to %s V", heater, volts[heater], maxVolts));
+            Text.format(
+                "%s: %s %s is outside 0 to %s %3$s",
+                design.describeHeater(heater), settings[heater], design.unit(), maxSetting()));
       }
     }
+  }
+
+  private synchronized double[] take(double[] settings, List<Integer> lit) {
+    require(open, "the bench has been closed");
     heated = true;
-    stopsBeforeLastReading = STOPS.get();
-    double[] watts = safely(() -> instruments.read(volts, lit));
+    zeroWanted = false;
+    double[] watts = safely(() -> instruments.read(settings, lit));
     lastReadingNanos = System.nanoTime();
     return watts;
   }
 
-  // A bench left open in a shell or a notebook would otherwise hold its last voltages all night.
+  // A bench left open in a shell or a notebook would otherwise hold its last settings all night.
   private void watchForIdling() {
     while (open) {
       LockSupport.parkNanos(IDLE_CHECK_NANOS);
-      try {
-        zeroIfIdle();
-      } catch (InstrumentException e) {
-        // Closing cuts this zeroing short, and reports on its own.
-        if (!closing) {
-          System.err.println(e.getMessage());
+      synchronized (this) {
+        if (zeroWanted || System.nanoTime() - lastReadingNanos > limits.idleMillis() * 1_000_000L) {
+          zeroUntilNextReading();
         }
       }
     }
   }
 
-  private synchronized void zeroIfIdle() {
-    boolean idle = System.nanoTime() - lastReadingNanos > idleMillis * 1_000_000L;
-    if (open && heated && (idle || STOPS.get() > stopsBeforeLastReading)) {
-      heated = false;
+  /** No caller waits for this, so a failure is printed. It also closes the bench. */
+  synchronized void zeroUntilNextReading() {
+    if (!open || !heated) {
+      return;
+    }
+    heated = false;
+    try {
       safely(
           () -> {
             instruments.zero();
             return true;
           });
+    } catch (InstrumentException e) {
+      // Closing cuts this zeroing short, and reports on its own.
+      if (!closing) {
+        System.err.println(e.getMessage());
+      }
     }
   }
 
@@ -198,7 +202,15 @@ public final class Bench implements Chip {
   /** The lower of the chip's rating and the bench file's limit. */
   @Override
   public double maxVolts() {
-    return maxVolts;
+    return limits.volts();
+  }
+
+  /** A current is also held to what the highest voltage can drive through a heater. */
+  @Override
+  public double maxSetting() {
+    return design.isCurrentDriven()
+        ? Math.min(limits.milliamps(), 1e3 * limits.volts() / design.ohms())
+        : limits.volts();
   }
 
   @Override
@@ -213,10 +225,8 @@ public final class Bench implements Chip {
       return;
     }
     closing = true;
-    String danger = shutDown();
-    // Printed too, since try-with-resources hides this exception behind an earlier one.
-    warn(danger);
-    if (danger != null) {
+    // The warning is printed too, since try-with-resources can hide this exception behind another.
+    if (!OpenBenches.withoutSuspension(this::shutDownAndWarn)) {
       throw new InstrumentException("the heaters could not be confirmed at 0 V");
     }
     String fault = instruments.lateFault();
@@ -229,21 +239,20 @@ public final class Bench implements Chip {
   private @Nullable String shutDown() {
     String cause = instruments.shutDown();
     open = false;
-    ExitActions.remove(onExit);
+    OpenBenches.ALL.remove(this);
     return cause == null
         ? null
         : "HEATERS MAY STILL BE ON: switch off the driver's supply. Zeroing failed because "
             + cause;
   }
 
-  private void shutDownAndWarn() {
-    warn(shutDown());
-  }
-
-  private static void warn(@Nullable String danger) {
+  /** Returns whether the heaters are known to be at 0 V. */
+  boolean shutDownAndWarn() {
+    String danger = shutDown();
     if (danger != null) {
       System.err.println(danger + ".");
     }
+    return danger == null;
   }
 
   @Override

@@ -2,11 +2,6 @@ package eigenlight.instruments;
 
 import static eigenlight.io.InputException.require;
 
-import eigenlight.instruments.link.Addresses;
-import eigenlight.instruments.qontrol.ChainSettings;
-import eigenlight.instruments.qontrol.Q8;
-import eigenlight.instruments.scpi.MeterPort;
-import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
 import eigenlight.optics.ChipDesign;
@@ -23,14 +18,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a bench's instruments are, and how hard they may drive the chip. See docs/lab.md.
  *
- * @param idleMillis how long the heaters may stay on after a reading
+ * @param driver the address of the chain of Qontrol modules
+ * @param channels the chain's channel for each heater
+ * @param readBack how many heaters are measured with each reading, in rotation
+ * @param meters their addresses; with {@code ports}, one for each watched output
+ * @param ports the meter's port for each output; if empty, each meter's ports are taken in order
  */
 record BenchFile(
     @Nullable String name,
-    ChainSettings chain,
-    MeterSettings meters,
+    String driver,
+    List<Integer> channels,
+    Bench.Limits limits,
+    int readBack,
+    List<String> meters,
+    List<MeterPort> ports,
+    int wavelengthNm,
+    int averagingMillis,
     int settleMillis,
-    int idleMillis) {
+    int timeoutMillis) {
 
   static final JsonFormat FORMAT = new JsonFormat("eigenlight-bench", 1);
   static final int IDLE_MILLIS = 60_000;
@@ -46,55 +51,59 @@ record BenchFile(
   private static BenchFile parse(JsonObject json, ChipDesign design) {
     String name = json.has("name") ? json.text("name").strip() : null;
     require(name == null || name.matches("\\P{Cntrl}+"), "'name' must be one line of text");
-    int timeoutMillis = whole(json, "timeoutMillis", 1000, 200, 10_000);
-    ChainSettings chain = chain(json, design, timeoutMillis);
-    MeterSettings meters = meters(json, design.ports(), timeoutMillis);
-    require(
-        !meters.addresses().contains(chain.address()),
-        "two instruments have the address " + chain.address());
+    String driver = json.text("driver").strip();
+    Link.checkAddress(driver);
+    List<MeterPort> ports =
+        json.has("ports")
+            ? Arrays.stream(json.numbers("ports", design.ports())).mapToObj(MeterPort::of).toList()
+            : List.of();
+    List<String> meters = meters(json, ports, design.ports());
+    require(!meters.contains(driver), "two instruments have the address " + driver);
     return new BenchFile(
         name,
-        chain,
-        meters,
-        whole(json, "settleMillis", 20, 0, 60_000),
-        whole(json, "idleMillis", IDLE_MILLIS, 100, 3_600_000));
-  }
-
-  private static ChainSettings chain(JsonObject json, ChipDesign design, int timeoutMillis) {
-    String address = json.text("driver").strip();
-    Addresses.check(address);
-    double rating = design.maxVolts();
-    // What a heater draws at its rating, with 5% to spare. For the paper's chip it is 8 mA.
-    double milliamps = Math.ceil(1.05 * 1000 * rating / design.ohms());
-    return new ChainSettings(
-        address,
+        driver,
         json.has("channels")
             ? channels(json.numbers("channels", design.heaters()))
             : IntStream.range(0, design.heaters()).boxed().toList(),
-        Math.min(rating, number(json, "maxVolts", rating, 0.1, Math.max(5, CEILING * rating))),
-        number(json, "maxMilliamps", milliamps, 0.1, Math.max(12, CEILING * milliamps)),
+        limits(json, design),
         whole(json, "readBack", 1, 1, design.heaters()),
-        timeoutMillis);
+        meters,
+        ports,
+        whole(json, "wavelengthNm", 1560, 400, 2500),
+        whole(json, "averagingMillis", 10, 1, 10_000),
+        whole(json, "settleMillis", 20, 0, 60_000),
+        whole(json, "timeoutMillis", 1000, 200, 10_000));
   }
 
-  private static MeterSettings meters(JsonObject json, int outputs, int timeoutMillis) {
+  private static Bench.Limits limits(JsonObject json, ChipDesign design) {
+    double ratedVolts = design.maxVolts();
+    double volts = number(json, "maxVolts", ratedVolts, 0.1, Math.max(5, CEILING * ratedVolts));
+    // Where volts are set, a heater may draw 5% more than the design says: 8 mA on the paper's
+    // chip.
+    double rated = design.maxMilliamps();
+    double usual = design.isCurrentDriven() ? rated : Math.ceil(1.05 * rated);
+    double milliamps = number(json, "maxMilliamps", usual, 0.1, Math.max(12, CEILING * usual));
+    return new Bench.Limits(
+        Math.min(ratedVolts, volts),
+        design.isCurrentDriven() ? Math.min(rated, milliamps) : milliamps,
+        whole(json, "idleMillis", IDLE_MILLIS, 100, 3_600_000));
+  }
+
+  private static List<String> meters(JsonObject json, List<MeterPort> ports, int outputs) {
     List<String> addresses = json.texts("meters").stream().map(String::strip).toList();
-    addresses.forEach(Addresses::check);
-    List<MeterPort> ports = List.of();
-    if (json.has("ports")) {
-      ports = Arrays.stream(json.numbers("ports", outputs)).mapToObj(MeterPort::of).toList();
+    addresses.forEach(Link::checkAddress);
+    int count = addresses.size();
+    if (ports.isEmpty()) {
       require(
-          addresses.size() == 1 || addresses.size() == outputs,
-          "with 'ports', 'meters' must list one meter, or the meter of each of the "
-              + outputs
-              + " outputs, not "
-              + addresses.size());
-      addresses =
-          addresses.size() == 1 ? Collections.nCopies(outputs, addresses.get(0)) : addresses;
+          count >= 1 && count <= outputs,
+          "'meters' must list from 1 to " + outputs + " meters, not " + count);
+    } else if (count == 1) {
+      addresses = Collections.nCopies(outputs, addresses.get(0));
+    } else {
+      require(
+          count == outputs,
+          "with 'ports', 'meters' must list 1 meter or all " + outputs + ", not " + count);
     }
-    require(
-        !addresses.isEmpty() && addresses.size() <= outputs,
-        "'meters' must list from 1 to " + outputs + " meters, not " + addresses.size());
     Set<String> seen = new HashSet<>();
     for (int i = 0; i < addresses.size(); i++) {
       String address = addresses.get(i);
@@ -105,12 +114,7 @@ record BenchFile(
         require(seen.add(port), "'ports' gives " + port + " to two outputs");
       }
     }
-    return new MeterSettings(
-        addresses,
-        ports,
-        whole(json, "wavelengthNm", 1560, 400, 2500),
-        whole(json, "averagingMillis", 10, 1, 10_000),
-        timeoutMillis);
+    return addresses;
   }
 
   private static List<Integer> channels(double[] numbers) {

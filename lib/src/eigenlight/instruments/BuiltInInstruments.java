@@ -1,9 +1,5 @@
 package eigenlight.instruments;
 
-import eigenlight.instruments.link.InstrumentException;
-import eigenlight.instruments.link.Instruments;
-import eigenlight.instruments.qontrol.QontrolChain;
-import eigenlight.instruments.scpi.Meters;
 import eigenlight.optics.ChipDesign;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +9,13 @@ final class BuiltInInstruments implements Instruments {
   static final String SIMULATED = "simulated";
 
   private final BenchFile file;
-  private final int heaters;
   private final QontrolChain chain;
   private final Meters meters;
 
   BuiltInInstruments(BenchFile file, ChipDesign design) {
     this.file = file;
-    heaters = design.heaters();
-    chain = new QontrolChain(file.chain());
-    meters = new Meters(file.meters(), design.ports());
+    chain = new QontrolChain(file, design);
+    meters = new Meters(file, design.ports());
   }
 
   static String simulated(String name) {
@@ -38,8 +32,8 @@ final class BuiltInInstruments implements Instruments {
   }
 
   @Override
-  public double[] read(double[] volts, List<Integer> lit) {
-    return chain.whileDriving(volts, this::settleAndMeasure);
+  public double[] read(double[] settings, List<Integer> lit) {
+    return chain.whileDriving(settings, this::settleAndMeasure);
   }
 
   private double[] settleAndMeasure() {
@@ -54,7 +48,7 @@ final class BuiltInInstruments implements Instruments {
 
   @Override
   public void zero() {
-    chain.whileDriving(new double[heaters], () -> true);
+    chain.whileDriving(new double[file.channels().size()], () -> true);
   }
 
   // Takes only the chain's lock, so zeroing never waits for a slow meter or a long settling time.
@@ -77,6 +71,6 @@ final class BuiltInInstruments implements Instruments {
 
   @Override
   public String toString() {
-    return "driver at " + file.chain().address();
+    return "driver at " + file.driver();
   }
 }

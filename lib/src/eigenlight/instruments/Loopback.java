@@ -1,7 +1,5 @@
 package eigenlight.instruments;
 
-import eigenlight.instruments.emulator.Endpoint;
-import eigenlight.instruments.link.Daemon;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

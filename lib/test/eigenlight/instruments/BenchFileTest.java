@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import eigenlight.instruments.qontrol.ChainSettings;
-import eigenlight.instruments.scpi.MeterSettings;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.io.IOException;
@@ -39,8 +37,8 @@ class BenchFileTest {
   void exampleSpellsOutTheDefaults() throws IOException {
     BenchFile example = BenchFile.read(Path.of("data", "bench.json"), Rig.PAPER);
     assertEquals(example, read("PORTS, \"name\": \"" + example.name() + "\""));
-    assertEquals(3.3, example.chain().maxVolts());
-    assertEquals(8, example.chain().maxMilliamps());
+    assertEquals(3.3, example.limits().volts());
+    assertEquals(8, example.limits().milliamps());
   }
 
   @Test
@@ -49,22 +47,28 @@ class BenchFileTest {
     assertEquals(
         new BenchFile(
             "wafer 3, die 12",
-            new ChainSettings("/dev/ttyUSB0", channels, 3.3, 8, 1, 1000),
-            new MeterSettings(List.of("tcp://127.0.0.1:5025"), List.of(), 1560, 10, 1000),
+            "/dev/ttyUSB0",
+            channels,
+            new Bench.Limits(3.3, 8, 60_000),
+            1,
+            List.of("tcp://127.0.0.1:5025"),
+            List.of(),
+            1560,
+            10,
             20,
-            60_000),
+            1000),
         BenchFile.read(Path.of("lib/test/released/bench.json"), Rig.PAPER));
   }
 
   @Test
   void limitsFollowTheChipAndTheLowerVoltageHolds() throws IOException {
-    assertEquals(3.3, read("PORTS, \"maxVolts\": 5").chain().maxVolts());
+    assertEquals(3.3, read("PORTS, \"maxVolts\": 5").limits().volts());
     String json =
         "{\"mesh\": \"8 m8\", \"lit\": [4], \"piVolts\": 6, \"ohms\": 500, \"maxVolts\": 10}";
     ChipDesign design = ChipDesign.load(Files.writeString(folder.resolve("chip.json"), json));
-    assertEquals(10, read("PORTS", design).chain().maxVolts());
-    assertEquals(21, read("PORTS", design).chain().maxMilliamps());
-    assertEquals(9, read("PORTS, \"maxVolts\": 9", design).chain().maxVolts());
+    assertEquals(10, read("PORTS", design).limits().volts());
+    assertEquals(21, read("PORTS", design).limits().milliamps());
+    assertEquals(9, read("PORTS, \"maxVolts\": 9", design).limits().volts());
   }
 
   @Test

@@ -9,8 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.chip.Chip;
-import eigenlight.instruments.emulator.Fault;
-import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.io.IOException;
@@ -154,7 +152,7 @@ class BenchTest {
       Files.writeString(
           rig.file,
           "{\"driver\": \"%s\", \"meters\": [\"%s\"]}"
-              .formatted(full.chain().address(), full.meters().addresses().get(0)));
+              .formatted(full.driver(), full.meters().get(0)));
       try (Chip chip = rig.open()) {
         assertEquals("simulated chip on Q8iv-0001", chip.name());
         assertReads(chip, 1);
@@ -175,7 +173,7 @@ class BenchTest {
   @Test
   void portThatAnotherProcessHoldsWithoutALockIsRefused() throws Exception {
     try (Rig rig = new Rig(folder, MeterModel.N774X)) {
-      String port = BenchFile.read(rig.file, Rig.PAPER).chain().address();
+      String port = BenchFile.read(rig.file, Rig.PAPER).driver();
       Process forgotten =
           new ProcessBuilder("sh", "-c", "exec 3<>\"$0\"; echo open; read line", port).start();
       try {

@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.pty4j.PtyProcessBuilder;
 import eigenlight.chip.Chip;
 import eigenlight.cli.ChipOptions;
-import eigenlight.instruments.bridge.Bridge;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.io.IOException;
@@ -74,7 +73,7 @@ class BridgeTest {
   void idleHeatersGoToZeroAndTheNextReadingIsRight() throws Exception {
     BridgeProgram program = BridgeProgram.bare(folder, "pass");
     Bridge bridge = new Bridge(program.command(), Rig.PAPER, 10_000);
-    try (Chip chip = Bench.connect(bridge, Rig.PAPER, 3.3, 100)) {
+    try (Chip chip = Bench.connect(bridge, Rig.PAPER, new Bench.Limits(3.3, 8, 100))) {
       assertReads(chip, 1);
       Rig.await(program::wasHeatedAndIsOff);
       assertReads(chip, 2);
@@ -233,7 +232,7 @@ class BridgeTest {
   }
 
   private static Chip open(String... args) {
-    return CommandLine.populateCommand(new ChipOptions(), args).open();
+    return CommandLine.populateCommand(new ChipOptions(), args).open(Rig.PAPER);
   }
 
   @Test

@@ -58,8 +58,7 @@ class EmulateScriptTest {
       Rig.assertFails(() -> Bench.open(file).read(volts), "overrange");
       emulator.toHandle().destroy();
       assertTrue(output.lines().anyMatch(line -> line.endsWith("2.11 V. Heaters left on: 0.")));
-      assertFalse(
-          Files.exists(Path.of(BenchFile.read(file, Rig.PAPER).chain().address()).getParent()));
+      assertFalse(Files.exists(Path.of(BenchFile.read(file, Rig.PAPER).driver()).getParent()));
     } finally {
       emulator.destroyForcibly();
     }
@@ -107,7 +106,7 @@ class EmulateScriptTest {
         Stream<Path> files = Files.list(folder)) {
       assertEquals(List.of(rig.file), files.toList());
       String own = Files.readString(rig.file);
-      String driver = BenchFile.read(rig.file, Rig.PAPER).chain().address();
+      String driver = BenchFile.read(rig.file, Rig.PAPER).driver();
       for (String edited :
           List.of(
               own.replaceFirst("\\{", "{\"maxVolts\": 2.5,"),

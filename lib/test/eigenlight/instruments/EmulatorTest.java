@@ -5,14 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import eigenlight.instruments.emulator.Emulator;
-import eigenlight.instruments.emulator.Fault;
-import eigenlight.instruments.emulator.Faults;
-import eigenlight.instruments.emulator.MeterEmulator;
-import eigenlight.instruments.emulator.ModuleModel;
-import eigenlight.instruments.emulator.QontrolEmulator;
-import eigenlight.instruments.qontrol.Q8;
-import eigenlight.instruments.qontrol.Setting;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -20,8 +12,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
@@ -33,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The emulators against the instruments' documented traffic. A bar stands for a line feed. */
 class EmulatorTest {
-  private final Faults faults = new Faults();
+  private final Set<Fault> faults = EnumSet.noneOf(Fault.class);
 
   private QontrolEmulator chain() {
     return chain(ModuleModel.Q8IV);
@@ -44,14 +38,7 @@ class EmulatorTest {
   }
 
   private MeterEmulator meter(MeterModel model) {
-    return new MeterEmulator(
-        model.identity,
-        model.slots,
-        model.channelsPerSlot,
-        0,
-        port -> 1.335556e-6 * (port + 1),
-        faults,
-        command -> {});
+    return new MeterEmulator(model, 0, port -> 1.335556e-6 * (port + 1), faults, command -> {});
   }
 
   private static String talk(Emulator emulator, byte[] input) throws IOException {
@@ -108,7 +95,8 @@ class EmulatorTest {
       delimiterString = "=>",
       textBlock =
           """
-          PM101 => SENSe:POWer:UNIT W|MEAS:POW?                        => 1.33555600e-06
+          PM101 => INPut:FILTer 0|SENSe:POWer:UNIT W|MEAS:POW?         => 1.33555600e-06
+          PM103 => SENS:POW:UNIT W|MEAS:POW?|MEAS:POW?                 => 0.00000000e+00|1.33555600e-06
           PM101 => SENS:CORR:WAV 1560|SENS:CORR:WAV?                   => 1.560000e+03
           PM101 => :READ1:POW?|SYST:ERR?|SYST:ERR?                     => -113,"Undefined header"|+0,"No error"
           N774X => :SENS1:POW:UNIT 1|:INIT1:CONT 0|:READ1:POW?         => +1.33555600E-006
@@ -152,9 +140,9 @@ class EmulatorTest {
       delimiterString = "=>",
       textBlock =
           """
-          PM101 => RELATIVE_MODE => SENS:POW:UNIT W|MEAS:POW?|SENS:POW:REF:STAT 0|MEAS:POW? => 3.35556000e-07|1.33555600e-06
+          PM101 => RELATIVE_MODE => INP:FILT 0|SENS:POW:UNIT W|MEAS:POW?|SENS:POW:REF:STAT 0|MEAS:POW? => 3.35556000e-07|1.33555600e-06
           N774X => RELATIVE_MODE => :INIT1:CONT 0|:SENS1:POW:UNIT 1|:READ1:POW?             => +1.25662103E+000
-          PM103 => PEAK_MODE     => SENS:POW:UNIT W|MEAS:POW?|SENS:FREQ:MODE CW|MEAS:POW?   => 1.33555600e-06
+          PM103 => PEAK_MODE     => INP:FILT 0|SENS:POW:UNIT W|MEAS:POW?|SENS:FREQ:MODE CW|MEAS:POW?   => 1.33555600e-06
           """)
   void meterStaysInTheModeThatItWasLeftIn(
       MeterModel model, Fault mode, String commands, String replies) throws IOException {
@@ -175,7 +163,7 @@ class EmulatorTest {
       @ForAll @DoubleRange(max = 5) @Scale(6) double volts, @ForAll @IntRange(max = 52) int channel)
       throws IOException {
     int[] words = new int[56];
-    words[channel] = ModuleModel.Q8IV.fullScale().word(Setting.V, volts);
+    words[channel] = ModuleModel.Q8IV.scale.word(Setting.V, volts);
     QontrolEmulator chain = chain();
     assertEquals("OK\n", talk(chain, Q8.vector(Setting.V, channel / 8, words)));
     double shortfall = volts - chain.volts()[channel];

@@ -7,8 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.pty4j.PtyProcessBuilder;
 import eigenlight.Scripts;
 import eigenlight.chip.Chip;
-import eigenlight.instruments.emulator.Fault;
-import eigenlight.instruments.link.Link;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -135,7 +133,7 @@ class ExitTest {
 
   @Test
   void halfAFrameFromAKilledRunNeverBecomesAVoltage() {
-    try (Link link = Link.open("driver", BenchFile.read(rig.file, Rig.PAPER).chain().address())) {
+    try (Link link = Link.open("driver", BenchFile.read(rig.file, Rig.PAPER).driver())) {
       link.send(new byte[] {'i', 'd', '?', '\n', (byte) 0x82, 0, 0, 0, 0, 0, 8});
       assertEquals("Q8iv-0001", link.readLine(Link.deadline(30_000)));
     }

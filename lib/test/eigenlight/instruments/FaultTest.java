@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.chip.Chip;
-import eigenlight.instruments.emulator.Fault;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;

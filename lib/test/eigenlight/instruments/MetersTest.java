@@ -5,8 +5,6 @@ import static eigenlight.instruments.Rig.assertReads;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import eigenlight.chip.Chip;
-import eigenlight.instruments.emulator.Fault;
-import eigenlight.instruments.emulator.ModuleModel;
 import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -99,6 +97,6 @@ class MetersTest {
   }
 
   private static List<String> addresses(Rig rig) {
-    return BenchFile.read(rig.file, rig.design).meters().addresses();
+    return BenchFile.read(rig.file, rig.design).meters();
   }
 }

@@ -3,8 +3,7 @@
 package eigenlight.instruments.pty;
 
 import com.pty4j.unix.Pty;
-import eigenlight.instruments.emulator.Endpoint;
-import eigenlight.instruments.link.Link;
+import eigenlight.instruments.Endpoint;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,10 +26,9 @@ public final class PseudoTerminal implements Endpoint {
     if (System.getProperty("os.name").startsWith("Windows")) {
       throw new IOException("Windows has no pseudo-terminals; use --no-pty");
     }
-    pty = new Pty();
+    // Console mode has no echo, which would send our replies back to us.
+    pty = new Pty(/* console= */ true);
     holdOpen = new FileOutputStream(pty.getSlaveName());
-    // Opening it as a serial port turns off the echo, which would send our replies back to us.
-    Link.open("pseudo-terminal", pty.getSlaveName()).close();
     // Terminal numbers are reused, so an old bench file must not name one directly.
     link = Files.createTempDirectory("eigenlight").resolve("tty");
     Files.createSymbolicLink(link, Path.of(pty.getSlaveName()));
