@@ -118,7 +118,7 @@ final class QontrolEmulator extends Emulator {
       if (old && all) {
         throw new Rejected(10, 2);
       }
-      all |= old || !query;
+      all |= !query || (old && command.channel() == QontrolCommand.NONE);
     }
     int channels =
         CHANNELS * (faults.contains(Fault.MISSING_MODULE) ? modules.size() - 1 : modules.size());

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import com.google.common.primitives.Bytes;
 import eigenlight.io.InputException;
-import eigenlight.io.JsonFormat;
 import eigenlight.io.NumberRows;
 import eigenlight.optics.ChipDesign;
 import java.io.ByteArrayInputStream;
@@ -27,7 +24,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +45,7 @@ public final class ReadingLog implements Chip {
   /** A change of amplitude this small is no reason to start again, however quiet the chip is. */
   private static final double HARMLESS_CHANGE = 0.005;
 
-  private static final String FORMAT = "# eigenlight-readings, version ";
-  private static final int VERSION = 2;
-  private static final String CHIP = "# chip: ";
-  private static final String DESIGN = "# design: ";
   private static final String FINISHED = "# finished\n";
-  private static final JsonFormat DESIGN_FORMAT = new JsonFormat("eigenlight-chip", 1);
 
   private final Chip chip;
   private final Path file;
@@ -108,10 +99,6 @@ public final class ReadingLog implements Chip {
     }
   }
 
-  public static ReadingLog open(String folder, Chip chip, String run) {
-    return open(Path.of(folder), chip, run);
-  }
-
   /**
    * The readings of a log, finished or not, or of a user's own {@link ReadingTable}. A file that
    * names no design is taken to be of the paper's chip.
@@ -153,25 +140,25 @@ public final class ReadingLog implements Chip {
   }
 
   @Override
-  public double[] read(double[] volts) {
-    return read(volts, design().lit());
+  public double[] read(double[] settings) {
+    return read(settings, design().lit());
   }
 
   @Override
-  public synchronized double[] read(double[] volts, List<Integer> lit) {
+  public synchronized double[] read(double[] settings, List<Integer> lit) {
     if (count < earlier.size()) {
       Reading logged = earlier.get(count++);
       InputException.require(
-          Arrays.equals(logged.settings(), volts)
+          Arrays.equals(logged.settings(), settings)
               && Set.copyOf(logged.lit()).equals(Set.copyOf(lit)),
           file + " was begun with other inputs and cannot be resumed; run again for a new log");
       return logged.watts();
     }
     interrupted = true;
-    double[] watts = chip.read(volts, lit);
+    double[] watts = chip.read(settings, lit);
     StringJoiner row = new StringJoiner(",", "", "\n");
     row.add(Integer.toString(count++)).add(Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
-    Arrays.stream(volts).forEach(value -> row.add(Double.toString(value)));
+    Arrays.stream(settings).forEach(value -> row.add(Double.toString(value)));
     for (int input = 0; design().isSwitched() && input < design().inputs(); input++) {
       row.add(lit.contains(input) ? "1" : "0");
     }
@@ -232,18 +219,31 @@ public final class ReadingLog implements Chip {
     } catch (OverlappingFileLockException e) {
       return false;
     }
+    LogHeader header = LogHeader.of(chip, run);
     if (channel.size() == 0) {
-      append(channel, header(VERSION, chip, run));
+      append(channel, header.text(chip.design()));
     }
     byte[] whole = wholeLines(bytes(channel));
-    String text = new String(whole, UTF_8);
-    boolean ours =
-        text.startsWith(header(VERSION, chip, run)) || text.startsWith(header(1, chip, run));
-    if (!ours || text.endsWith(FINISHED)) {
+    String log = new String(whole, UTF_8);
+    if (log.endsWith(FINISHED) || !isOfThisRun(log, header, chip.design())) {
       return false;
     }
     channel.truncate(whole.length);
     return true;
+  }
+
+  // Designs are compared as values, since an earlier release may have written other keys for one.
+  private static boolean isOfThisRun(String log, LogHeader header, ChipDesign design)
+      throws IOException {
+    try {
+      LogHeader found = LogHeader.parse(log, "the log");
+      return found.chipName().equals(header.chipName())
+          && found.run().equals(header.run())
+          && log.contains("\nreading,time,")
+          && (found.equals(header) || found.design("the log").equals(design));
+    } catch (InputException notALogOfThisRelease) {
+      return false;
+    }
   }
 
   /**
@@ -275,26 +275,10 @@ public final class ReadingLog implements Chip {
     return change <= 2.5 * noise + HARMLESS_CHANGE * Math.sqrt(CONFIRMED_SETTINGS);
   }
 
-  // Version 1 had no line for the design.
-  private static String header(int version, Chip chip, String run) throws IOException {
-    ChipDesign design = chip.design();
-    List<String> columns = new ArrayList<>(List.of("reading", "time"));
-    columns.addAll(ReadingTable.headings("volts", design.heaters()));
-    columns.addAll(ReadingTable.headings("lit", design.isSwitched() ? design.inputs() : 0));
-    columns.addAll(ReadingTable.headings("watts", design.ports()));
-    List<String> lines =
-        new ArrayList<>(List.of(FORMAT + version, CHIP + chip.name(), "# run: " + run));
-    if (version > 1) {
-      lines.add(DESIGN + JSON.std.asString(design.toJson()));
-    }
-    lines.add(String.join(",", columns));
-    return lines.stream().map(line -> line.replaceAll("\\R", " ") + "\n").collect(joining());
-  }
-
   private static Survey read(Path file, @Nullable ChipDesign design) {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] start = in.readNBytes(FORMAT.length());
-      if (new String(start, UTF_8).equals(FORMAT)) {
+      byte[] start = in.readNBytes(LogHeader.START.length());
+      if (new String(start, UTF_8).equals(LogHeader.START)) {
         return parse(file, wholeLines(Bytes.concat(start, in.readAllBytes())), design);
       }
       InputStream whole = new SequenceInputStream(new ByteArrayInputStream(start), in);
@@ -310,29 +294,12 @@ public final class ReadingLog implements Chip {
 
   private static Survey parse(Path file, byte[] log, @Nullable ChipDesign given)
       throws IOException {
-    List<String> comments =
-        new String(log, UTF_8).lines().takeWhile(l -> l.startsWith("#")).toList();
-    InputException.require(
-        after(FORMAT, comments).orElse("").matches("[1-" + VERSION + "]\\W*"),
-        file + " has a later version; this release reads up to version " + VERSION);
-    ChipDesign design = given == null ? ChipDesign.paper() : given;
-    Optional<String> json = after(DESIGN, comments);
-    if (given == null && json.isPresent()) {
-      InputStream in = new ByteArrayInputStream(json.get().getBytes(UTF_8));
-      design = DESIGN_FORMAT.read(in, file + ", its design", ChipDesign::fromJson);
-    }
+    LogHeader header = LogHeader.parse(new String(log, UTF_8), file.toString());
     return ReadingTable.survey(
         new NumberRows(new ByteArrayInputStream(log), file.toString()),
-        after(CHIP, comments).orElse("the chip in " + file.getFileName()),
-        design,
+        header.chipName().isEmpty() ? "the chip in " + file.getFileName() : header.chipName(),
+        given == null ? header.design(file.toString()) : given,
         true);
-  }
-
-  private static Optional<String> after(String start, List<String> lines) {
-    return lines.stream()
-        .filter(l -> l.startsWith(start))
-        .findFirst()
-        .map(l -> l.substring(start.length()));
   }
 
   /** Drops a last line that a kill cut short, as it may end within a number. */

@@ -14,6 +14,7 @@
 //SOURCES Forecast.java
 //SOURCES HeaterLimits.java
 //SOURCES KalmanFilter.java
+//SOURCES LogHeader.java
 //SOURCES Perturbation.java
 //SOURCES Phasor.java
 //SOURCES PortLevels.java

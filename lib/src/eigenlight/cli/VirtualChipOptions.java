@@ -87,7 +87,7 @@ public class VirtualChipOptions {
 
   /** Whether this option was typed, even with its default value. */
   boolean isGiven(String option) {
-    return spec.commandLine().getParseResult().hasMatchedOption(option);
+    return Cli.isGiven(spec, option);
   }
 
   public VirtualChip chip() {

@@ -2,9 +2,11 @@ package eigenlight.instruments;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,8 +42,8 @@ final class QontrolSession implements AutoCloseable {
   /** For each question put to all modules so far, whether the firmware has its "all" form. */
   private final Map<String, Boolean> hasAllForm = new HashMap<>();
 
-  /** Whether, for want of that form, each module has turned out to need a question of its own. */
-  private boolean askEach;
+  /** The questions without that form which only one module answers, so that each is asked. */
+  private final Set<String> askedOfEach = new HashSet<>();
 
   private boolean inStep;
   private boolean guarded;
@@ -194,13 +196,16 @@ final class QontrolSession implements AutoCloseable {
       hasAllForm.putIfAbsent(name, isAnswer(line));
       return line;
     }
-    String line = all ? nextLine(millis) : askEach ? null : nextLine(QUIET_MILLIS);
-    if (all || line != null) {
-      return line;
+    if (!askedOfEach.contains(name)) {
+      boolean inDoubt = !all && module == 1;
+      String line = nextLine(inDoubt ? QUIET_MILLIS : millis);
+      if (line != null || !inDoubt) {
+        return line;
+      }
+      askedOfEach.add(name);
     }
     link.send(name + module * Q8.CHANNELS + "?");
-    line = nextLine(millis);
-    askEach |= isAnswer(line);
+    String line = nextLine(millis);
     return isAnswer(line) ? line : null;
   }
 
@@ -234,6 +239,7 @@ final class QontrolSession implements AutoCloseable {
             return result;
           } catch (Glitch e) {
             glitches++;
+            askedOfEach.clear(); // The second module may only have been slow.
             throw e;
           }
         });

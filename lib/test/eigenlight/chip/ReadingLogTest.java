@@ -3,13 +3,17 @@ package eigenlight.chip;
 import static eigenlight.chip.Refusals.assertRefused;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.univocity.parsers.csv.CsvParser;
+import com.univocity.parsers.csv.CsvParserSettings;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.train.Progress;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,6 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 class ReadingLogTest {
@@ -127,6 +133,73 @@ class ReadingLogTest {
   }
 
   @Test
+  void aLogOfCurrentsAtSomePortsIsHeadedSoAndResumes() throws IOException {
+    ChipDesign design = ChipDesign.of("3 m3").lit(1).watched(2, 0).withCurrentDrive(7);
+    Chip chip = new NamedChip("mine", design);
+    double[] milliamps = {6.5, 1, 2, 3, 4, 5};
+    try (ReadingLog log = ReadingLog.open(folder, chip, "run")) {
+      log.read(milliamps);
+    }
+    Path file = folder.resolve("readings.csv");
+    assertTrue(Files.readString(file).contains(",milliamps5,watts0,watts1\n"));
+    Survey loaded = ReadingLog.load(file);
+    assertEquals(design, loaded.design());
+    assertEquals(Control.MILLIAMPS, loaded.control());
+    assertArrayEquals(milliamps, loaded.readings().get(0).settings());
+    Files.writeString(file, Files.readString(file).replace("# finished\n", ""));
+    try (ReadingLog log = ReadingLog.open(folder, chip, "run")) {
+      assertEquals(1, log.resumed());
+    }
+  }
+
+  /** Its ports repeat the first settings. */
+  private record NamedChip(String name, ChipDesign design) implements Chip {
+    @Override
+    public double[] read(double[] settings) {
+      return Arrays.copyOf(settings, design.ports());
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "x,=HYPERLINK(\"a\",\"b\")",
+        "x,\"=1+1\"",
+        "x; +1,,@SUM(A1),\t-2",
+        "wafer 3,\"die 12",
+        "x\n=1+1\r=2",
+        "100%2C $1 \\ é"
+      })
+  void noTextBecomesAFormulaAndAllOfItComesBack(String text) throws IOException {
+    ChipDesign design = ChipDesign.of("2 m1").lit(0).withHeaterNames(List.of("A1", "=B1"));
+    Chip chip = new NamedChip(text, design);
+    try (ReadingLog log = ReadingLog.open(folder, chip, text)) {
+      log.read(new double[] {1, 2});
+    }
+    Path file = folder.resolve("readings.csv");
+    for (char delimiter : ",;\t".toCharArray()) {
+      CsvParserSettings spreadsheet = new CsvParserSettings();
+      spreadsheet.setCommentProcessingEnabled(false);
+      spreadsheet.getFormat().setDelimiter(delimiter);
+      List<String[]> rows =
+          new CsvParser(spreadsheet).parseAll(new StringReader(Files.readString(file)));
+      assertEquals(7, rows.size());
+      for (String[] row : rows) {
+        Arrays.stream(row).forEach(cell -> assertFalse(("" + cell).matches("\"?[-+=@].*"), cell));
+      }
+    }
+    assertEquals(text, ReadingLog.load(file).chipName());
+    assertEquals(design, ReadingLog.load(file).design());
+    Files.writeString(file, Files.readString(file).replace("# finished\n", ""));
+    try (ReadingLog log = ReadingLog.open(folder, chip, text)) {
+      assertEquals(1, log.resumed());
+    }
+  }
+
+  @Test
   void twoLiveRunsDoNotShareAFile() {
     try (ReadingLog one = ReadingLog.open(folder, VirtualChip.of(1), "run");
         ReadingLog two = ReadingLog.open(folder, VirtualChip.of(1), "run")) {
@@ -147,7 +220,7 @@ class ReadingLogTest {
     String text = Files.readString(file);
     Files.writeString(file, text + "3,now,1.5\n");
     assertRefused("line 9", () -> ReadingLog.load(file));
-    Files.writeString(file, text.replace("version 2", "version 3"));
+    Files.writeString(file, text.replace("version 3", "version 4"));
     assertRefused("version", () -> ReadingLog.load(file));
     Files.writeString(file, "a,b\n1,2\n");
     assertRefused("volts0,volts1,...,volts52", () -> ReadingLog.load(file));

@@ -106,6 +106,7 @@ class BenchFileTest {
           PORTS, "ports": [1, 2, 3, 3.1]                   | port 3 of tcp://127.0.0.1:5025 to two
           "driver": "COM3", "meters": ["/dev/usbtmc0"]     | for its USB port use --bridge
           "driver": "COM3", "meters": ["USB0::0x1313::0x8076::M1::INSTR"] | use --bridge
+          "driver": "COM3", "meters": ["GPIB0::20::INSTR"] | on GPIB, such as an 816x
           "driver": "COM3", "meters": ["COM3"]             | two instruments
           "driver": "ttyUSB0", "meters": ["COM4"]          | 'ttyUSB0' is not an address
           "driver": "COM3", "meters": ["tcp://meter"]      | 'tcp://meter' is not an address

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sound bench, driven through jSerialComm and pseudo-terminals. */
 @Timeout(60)
@@ -233,6 +234,60 @@ class BenchTest {
         assertArrayEquals(volts, rig.bench.volts(), 2e-4);
         assertArrayEquals(new Rig.Probe(design).read(rig.bench.volts()), watts, 1e-10);
         assertEquals(1, rig.bench.readings());
+      }
+      rig.assertHeatersOff();
+    }
+  }
+
+  @Test
+  void currentsAreSetWithinALimitWithAVoltageLimitBehindIt() {
+    ChipDesign design =
+        ChipDesign.of("4 m4").lit(2).watched(3, 1).withHeaters(2, 400, 4).withCurrentDrive(9);
+    try (Rig rig = new Rig(folder, MeterModel.PM101, design, ModuleModel.Q8IV, ModuleModel.Q8A)) {
+      double[] milliamps = new SplittableRandom(1).doubles(12, 0, 8).toArray();
+      try (Chip chip = rig.open(Map.of("maxMilliamps", 8, "readBack", 12))) {
+        // 3% above 4 V and 8 mA.
+        assertTrue(rig.commands.contains(vector("vmax", 0, "4.1236")), rig.commands::toString);
+        assertTrue(rig.commands.contains(vector("imax", 0, "8.2472")), rig.commands::toString);
+        milliamps[11] = Math.nextUp(8.0);
+        assertThrows(InputException.class, () -> chip.read(milliamps));
+        assertEquals(0, rig.bench.peakVolts());
+        milliamps[11] = 8;
+        assertArrayEquals(new Rig.Probe(design).read(milliamps), chip.read(milliamps), 1e-7);
+        double[] byOhmsLaw = Arrays.stream(milliamps).map(i -> 0.4 * i).toArray();
+        assertArrayEquals(byOhmsLaw, rig.bench.volts(), 1e-3);
+        rig.commands.clear();
+      }
+      assertTrue(rig.commands.containsAll(List.of(vector("i", 8, "0.0000"), "i11?", "v11?")));
+      rig.assertHeatersOff();
+    }
+  }
+
+  @Test
+  void heaterWithMoreResistanceThanDrawnTripsTheVoltageLimitAndIsNamed() {
+    ChipDesign drawn = ChipDesign.of("2 m1").lit(0).withHeaterNames(List.of("in", "out"));
+    ChipDesign real = drawn.withHeaters(2, 800, 4).withCurrentDrive(9);
+    try (Rig rig = new Rig(folder, MeterModel.N774X, real, ModuleModel.Q8IV);
+        Chip chip = Bench.open(rig.file, real.withHeaters(2, 400, 4))) {
+      assertFails(() -> chip.read(new double[] {1, 8}), "over-voltage", "heater 1 (out)", "0 V");
+      rig.assertHeatersOff();
+    }
+  }
+
+  // The bench file uses three of the chain's seven modules, so the other modules must be found too.
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void firmwareWithNoRollCallOfAllModulesIsDriven(boolean onlyTheFirstAnswers) {
+    try (Rig rig = new Rig(folder, MeterModel.N774X)) {
+      if (onlyTheFirstAnswers) {
+        rig.tamper = reply -> reply.contains(": 0\nQ8iv-0002") ? "E10:02\n" : reply;
+      } else {
+        rig.bench.inject(Fault.OLD_FIRMWARE);
+      }
+      try (Chip chip = Bench.open(rig.file, ChipDesign.of("4 m7").lit(0))) {
+        double[] volts = Arrays.copyOf(Rig.volts(1), chip.design().heaters());
+        assertArrayEquals(Rig.expectedWatts(Arrays.copyOf(volts, 53)), chip.read(volts), 1e-11);
+        assertTrue(rig.commands.containsAll(List.of("nup?", "vmax55?")));
       }
       rig.assertHeatersOff();
     }

@@ -34,13 +34,17 @@ record BridgeProgram(Path script, Path settings) {
           return [v - 0.001 for v in now[:4]]
       """;
 
-  /** The shipped template, with its two functions filled in. {@code reading} is the second's. */
+  /**
+   * The shipped template, filled in. {@code reading} is the body of read_watts. Currents are noted
+   * with one more 0, which tells them from volts.
+   */
   static BridgeProgram template(Path folder, String reading) throws IOException {
     return write(
         folder,
         Files.readString(Path.of("scripts/bridge.py"))
             .replaceFirst("raise NotImplementedError.*", "note(volts)")
-            .replaceFirst("raise NotImplementedError.*", reading));
+            .replaceFirst("raise NotImplementedError.*", reading)
+            .replaceFirst("raise NotImplementedError.*", "note(milliamps + [0])"));
   }
 
   /** A program with none of the template's care, which runs a statement once heater 0 is on. */

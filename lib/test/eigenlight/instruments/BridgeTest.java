@@ -37,8 +37,8 @@ class BridgeTest {
 
   @Test
   void templateReadsWithinTheLimitsAndStartsAndEndsAtZero() throws IOException {
-    BridgeProgram program = BridgeProgram.template(folder, "print(end=' '); return powers()");
-    try (Chip chip = Bench.bridge(program.command())) {
+    BridgeProgram program = BridgeProgram.template(folder, "print('noise'); return powers()");
+    try (Chip chip = Bench.bridge(program.command() + " 2>/dev/null")) {
       assertArrayEquals(new double[53], program.history().get(0));
       for (double bad : new double[] {Math.nextUp(3.3), -0.001, Double.NaN}) {
         double[] volts = Rig.volts(1);
@@ -53,6 +53,27 @@ class BridgeTest {
       }
     }
     assertTrue(program.wasHeatedAndIsOff());
+  }
+
+  @Test
+  void currentsAreSentAsMilliampsWithinBothLimitsAndEndAtZero() throws IOException {
+    ChipDesign design = ChipDesign.of("4 m4").lit(2).withHeaters(2, 500, 5).withCurrentDrive(7);
+    BridgeProgram program = BridgeProgram.template(folder, "return powers()");
+    double[] milliamps = new double[design.heaters()];
+    try (Chip chip = Bench.bridge(program.command(), design)) {
+      milliamps[0] = Math.nextUp(7.0);
+      String refusal = assertThrows(InputException.class, () -> chip.read(milliamps)).getMessage();
+      assertTrue(refusal.endsWith("mA is outside 0 to 7.0 mA"), refusal);
+      milliamps[0] = 7;
+      assertEquals(6.999, chip.read(milliamps)[0], 1e-12);
+    }
+    assertArrayEquals(Arrays.copyOf(milliamps, design.heaters() + 1), program.history().get(1));
+    assertTrue(program.wasHeatedAndIsOff());
+    // 3 V drives only 6 mA through 500 Ω.
+    try (Chip chip = Bench.bridge(program.command(), design.withHeaters(2, 500, 3))) {
+      assertEquals(6, chip.maxSetting());
+      assertThrows(InputException.class, () -> chip.read(milliamps));
+    }
   }
 
   @Test
@@ -194,7 +215,17 @@ class BridgeTest {
     try {
       assertTrue(java.inputReader().lines().anyMatch(ExitTest.HEATED::equals));
       switch (ending) {
-        case "CTRL_C" -> java.getOutputStream().write(ExitTest.CTRL_C);
+        case "CTRL_C" -> {
+          // First Ctrl-Z and fg, which a terminal sends to the program too.
+          ProcessHandle self = ProcessHandle.of(java.pid()).orElseThrow();
+          List<ProcessHandle> job = Stream.concat(self.descendants(), Stream.of(self)).toList();
+          Rig.signal("TSTP", job);
+          Rig.await(() -> Rig.isSuspended(java));
+          assertTrue(program.wasHeatedAndIsOff());
+          Rig.signal("CONT", job);
+          Rig.await(() -> !program.wasHeatedAndIsOff());
+          java.getOutputStream().write(ExitTest.CTRL_C);
+        }
         case "HUP" ->
             Rig.signal(
                 ending, Stream.concat(java.descendants(), Stream.of(java.toHandle())).toList());
@@ -225,10 +256,17 @@ class BridgeTest {
   @Test
   void optionGoesWithNoOtherChip() throws IOException {
     String command = BridgeProgram.bare(folder, "pass").command();
-    for (String other : List.of("--bench=b.json", "--laser=2", "--bridge-timeout=0")) {
+    for (String other :
+        List.of(
+            "--bench=b.json", "--laser=2", "--bridge-timeout=0", "--chip-seed=1", "--drift=0")) {
       assertThrows(InputException.class, () -> open("--bridge", command, other));
     }
     assertThrows(InputException.class, () -> open("--bridge-timeout=5"));
+    assertThrows(InputException.class, () -> open("--bridge-timeout=10"));
+    assertThrows(InputException.class, () -> open("--drift=1", "--flaw=drift=0.5"));
+    assertThrows(
+        InputException.class, () -> open("--chip=data/chips/clements-8.json", "--no-absorber"));
+    assertTrue(CommandLine.populateCommand(new ChipOptions(), "--chip-seed=1").isChosen());
   }
 
   private static Chip open(String... args) {

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExitTest {
   static final String HEATED = "heaters are on";
   static final int CTRL_C = 3;
+  private static final int CTRL_Z = 26;
 
   @TempDir Path folder;
   private Rig rig;
@@ -78,9 +79,17 @@ class ExitTest {
   }
 
   @Test
-  void ctrlCOnItsTerminalAmidReadings() throws Exception {
+  void ctrlZAndThenCtrlCOnItsTerminalAmidReadings() throws Exception {
     String[] command = careless("read").command().toArray(String[]::new);
     heat(new PtyProcessBuilder(command).setEnvironment(System.getenv()).start());
+    for (int time = 0; time < 2; time++) {
+      child.getOutputStream().write(CTRL_Z);
+      Rig.await(() -> Rig.isSuspended(child));
+      rig.assertHeatersOff();
+      long readings = rig.bench.readings();
+      Rig.signal("CONT", List.of(ProcessHandle.of(child.pid()).orElseThrow()));
+      Rig.await(() -> rig.bench.readings() > readings + 2);
+    }
     child.getOutputStream().write(CTRL_C);
     assertEquals(130, child.waitFor());
     rig.assertHeatersOff();

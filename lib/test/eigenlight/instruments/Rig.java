@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.function.Executable;
 
 /** A virtual bench on pseudo-terminals, with a tap on its serial cables. */
@@ -55,11 +56,6 @@ final class Rig implements AutoCloseable {
         }
       }
       return watts;
-    }
-
-    @Override
-    public double maxVolts() {
-      return design.maxVolts();
     }
 
     @Override
@@ -187,9 +183,16 @@ final class Rig implements AutoCloseable {
 
   /** Sends a signal, such as HUP, to processes that a test started. */
   static void signal(String name, List<ProcessHandle> processes) {
-    processes.forEach(
-        process ->
-            Scripts.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()), ""));
+    String pids = processes.stream().map(each -> " " + each.pid()).collect(Collectors.joining());
+    Scripts.run(new ProcessBuilder("sh", "-c", "kill -" + name + pids), "");
+  }
+
+  static boolean isSuspended(Process process) {
+    try {
+      return Files.readString(Path.of("/proc/" + process.pid() + "/status")).contains("(stopped)");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   void assertHeatersOff() {
