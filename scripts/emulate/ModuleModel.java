@@ -8,6 +8,8 @@ public enum ModuleModel {
   Q8B_24V("Q8b", 24, 250.0 / 3);
 
   final String type;
+
+  @SuppressWarnings("ImmutableEnumChecker") // A record of two numbers.
   final FullScale scale;
 
   ModuleModel(String type, double volts, double milliamps) {

@@ -5,7 +5,9 @@ package eigenlight.instruments.pty;
 import com.pty4j.unix.Pty;
 import eigenlight.instruments.Endpoint;
 import java.io.FileOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,12 +24,14 @@ public final class PseudoTerminal implements Endpoint {
   // With no one on the client's side, the terminal would hang up between two clients.
   private final OutputStream holdOpen;
 
+  private final Object reading = new Object();
+  private volatile boolean closed;
+
   public PseudoTerminal() throws IOException {
     if (System.getProperty("os.name").startsWith("Windows")) {
       throw new IOException("Windows has no pseudo-terminals; use --no-pty");
     }
-    // Console mode has no echo, which would send our replies back to us.
-    pty = new Pty(/* console= */ true);
+    pty = new Pty();
     holdOpen = new FileOutputStream(pty.getSlaveName());
     // Terminal numbers are reused, so an old bench file must not name one directly.
     link = Files.createTempDirectory("eigenlight").resolve("tty");
@@ -41,13 +45,31 @@ public final class PseudoTerminal implements Endpoint {
 
   @Override
   public void serve(Conversation conversation) throws IOException {
-    conversation.run(pty.getInputStream(), pty.getOutputStream());
+    InputStream untilClosed =
+        new FilterInputStream(pty.getInputStream()) {
+          @Override
+          public int read(byte[] bytes, int from, int most) throws IOException {
+            synchronized (reading) {
+              return closed ? -1 : in.read(bytes, from, most);
+            }
+          }
+        };
+    conversation.run(untilClosed, pty.getOutputStream());
   }
 
   @Override
   public synchronized void close() throws IOException {
+    if (closed) {
+      return;
+    }
+    closed = true;
     try (holdOpen) {
-      pty.close();
+      // A read that outlived the terminal could take the bytes of the next file to get its number.
+      // So a byte wakes the reader, and we wait for it to leave.
+      holdOpen.write(0);
+      synchronized (reading) {
+        pty.close();
+      }
       Files.deleteIfExists(link);
       Files.deleteIfExists(link.getParent());
     }
