@@ -1,6 +1,7 @@
 //DEPS com.fazecast:jSerialComm:2.11.4
 //DEPS net.java.dev.jna:jna:5.14.0
 //DEPS org.jline:jline-terminal:3.29.0
+//DEPS de.erichseifert.vectorgraphics2d:VectorGraphics2D:0.13
 //SOURCES Core.java
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/fit/package-info.java
@@ -11,7 +12,6 @@
 //SOURCES src/eigenlight/cli/ModelOptions.java
 //SOURCES src/eigenlight/cli/VirtualChipOptions.java
 //SOURCES src/eigenlight/report/HeatMap.java
-//SOURCES src/eigenlight/report/Html.java
 //SOURCES src/eigenlight/report/LinkBudget.java
 //SOURCES src/eigenlight/report/Netlist.java
 //SOURCES src/eigenlight/report/SettingsFile.java

@@ -9,3 +9,11 @@ import java.nio.file.Path;
 import java.util.*;
 import org.knowm.xchart.*;
 import tech.tablesaw.api.*;
+
+// Stands in for XChart's class of this name, which never flushes its file and so cuts it short.
+class PdfboxGraphicsEncoder {
+  static void savePdfboxGraphics(org.knowm.xchart.internal.chartpart.IChart chart, String file)
+      throws java.io.IOException {
+    ChartEncoder.saveChart(chart, file, "pdf");
+  }
+}

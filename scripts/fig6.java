@@ -90,6 +90,10 @@ final class fig6 implements Runnable {
     }
     output.save(summary);
 
+    // The paper's deeper networks repeat the saw-tooth of its first, and would hide all the others.
+    Map<String, Light> powers = new LinkedHashMap<>(lights);
+    shown.subList(1, shown.size() - 2).forEach(deeper -> powers.remove(deeper.name()));
+
     Samples test = data.test().first(DRAWN);
     Map<String, Evaluation> tested = Plots.evaluate(shown, test);
     Evaluation constant = Baseline.CONSTANT.evaluate(data, test);
@@ -100,7 +104,7 @@ final class fig6 implements Runnable {
             Plots.meanLosses("Test loss", shown, data, test).logY(),
             Plots.correlation("True against predicted", tested),
             LightPlots.rank(lights).legend(Corner.OUTSIDE),
-            LightPlots.power(lights).legend(Corner.OUTSIDE),
+            LightPlots.power(powers).legend(Corner.OUTSIDE),
             Plots.centredCorrelation("With the mean spectrum taken off", tested, constant));
     output.save(
         "fig6",

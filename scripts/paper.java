@@ -13,10 +13,10 @@ import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
-import eigenlight.report.Html;
 import eigenlight.report.Output;
 import eigenlight.report.Page;
 import eigenlight.report.Summary;
+import eigenlight.report.Tables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -115,8 +115,9 @@ final class paper implements Runnable {
               of ours: best is all-optical, and phase-fed has electronics that set every phase from
               the matrix. (A) Training loss and (B) test loss, with the baselines in
               grey. (C) True against predicted eigenvalues. (D) The light's effective rank and
-              (E) its power against depth. (F) Panel C less the mean spectrum, which even a constant
-              predicts. <i>Computed on ideal meshes with noiseless gain.</i>\
+              (E) its power against depth; the paper's deeper networks repeat the first one's
+              saw-tooth. (F) Panel C less the mean spectrum, which even a constant predicts.
+              <i>Computed on ideal meshes with noiseless gain.</i>\
               """),
           new Section(
               new tolerance(),
@@ -187,7 +188,7 @@ final class paper implements Runnable {
         page.replace("{{run}}", size + " The seed is " + options.seed + ".")
             .replace("{{contents}}", contents)
             .replace("{{reading}}", Text.brief(Chip.SECONDS_PER_READING))
-            .replace("{{speed}}", Html.table(speed.setName(""), speed.rowCount()))
+            .replace("{{speed}}", Tables.html(speed.setName(""), speed.rowCount()))
             .replace("{{sections}}", html);
     Path report = output.write("report.html", out -> out.write(filled.getBytes(UTF_8)));
     System.out.println("The report is " + report);
@@ -221,13 +222,13 @@ final class paper implements Runnable {
         %s</details>
         """,
         name,
-        Html.escape(section.command().description()[0].replaceAll("\\.$", "")),
+        section.command().description()[0].replaceAll("\\.$", ""),
         section.script() instanceof table1 ? tableOne(summary) : "",
         Base64.getEncoder().encodeToString(Files.readAllBytes(folder.resolve(name + ".png"))),
         section.label(),
         section.caption(),
         links(name, folder),
-        Html.table(summary.table().setName(""), Integer.MAX_VALUE));
+        Tables.html(summary.table().setName(""), Integer.MAX_VALUE));
   }
 
   // The figure in each format, its numbers, and each panel's table and drawing.

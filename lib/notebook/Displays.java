@@ -1,9 +1,9 @@
 package eigenlight.notebook;
 
 import eigenlight.report.Figure;
-import eigenlight.report.Html;
 import eigenlight.report.Panel;
 import eigenlight.report.Summary;
+import eigenlight.report.Tables;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class Displays {
       return of(Table.create(column));
     } else if (value instanceof Table table) {
       DisplayData data = new DisplayData(table.print(MAX_ROWS));
-      data.putHTML(Html.table(table, MAX_ROWS));
+      data.putHTML(Tables.html(table, MAX_ROWS));
       return data;
     }
     // Within an array, deepToString spells out an array of any type and prints all else as usual.

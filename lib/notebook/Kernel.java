@@ -2,7 +2,7 @@ package eigenlight.notebook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import eigenlight.report.Viewer;
+import eigenlight.report.Figure;
 import eigenlight.train.Progress;
 import java.io.IOException;
 import java.io.InputStream;
@@ -94,7 +94,7 @@ public final class Kernel extends BaseKernel {
     Kernel kernel = new Kernel(connection);
     kernel.onStartup();
     Progress.setDefault(kernel.outbox::progress);
-    Viewer.use(
+    Figure.showWith(
         figure -> {
           show(figure);
           return SHOWN;

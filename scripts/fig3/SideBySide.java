@@ -1,4 +1,3 @@
-import eigenlight.report.Colours;
 import eigenlight.report.Figure;
 import eigenlight.report.Page;
 import eigenlight.report.Panel;
@@ -6,6 +5,7 @@ import eigenlight.report.Plot;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import tech.tablesaw.api.Table;
 
@@ -49,7 +49,7 @@ record SideBySide(String title, Plot left, Plot right) implements Panel {
   }
 
   @Override
-  public SideBySide coloured(Colours colours) {
+  public SideBySide coloured(Map<String, Color> colours) {
     return new SideBySide(title, left.coloured(colours), right.coloured(colours));
   }
 

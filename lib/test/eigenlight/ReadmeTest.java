@@ -1,5 +1,6 @@
 package eigenlight;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -34,12 +35,14 @@ class ReadmeTest {
 
   /** In one process, since the compiler and the engine take seconds to warm up. */
   @Test
-  void todaysSnippetsAndTheReleasedOnesAndItsFig5Run() {
+  void todaysSnippetsAndTheReleasedOnesAndItsFig5Run() throws IOException {
     String root = Path.of("").toAbsolutePath().toString();
     String out = Scripts.run(folder, ReadmeTest.class.getName(), root).assertSucceeded().out();
     assertTrue(out.contains("two-photon"), out);
     assertTheOpticsAnswered(out, (7 + Math.sqrt(5)) / 2, (7 - Math.sqrt(5)) / 2);
     assertTheOpticsAnswered(out, 4 + Math.sqrt(8), 4, 4 - Math.sqrt(8));
+    assertTrue(Files.readString(folder.resolve("chart.pdf"), ISO_8859_1).strip().endsWith("%%EOF"));
+    assertTrue(Files.readString(folder.resolve("chart.svg")).strip().endsWith("</svg>"));
     assertTrue(Files.exists(folder.resolve("out/fig5/fig5.png")));
   }
 
@@ -77,14 +80,21 @@ class ReadmeTest {
         source.append(block.group(1));
       }
     }
+    source.append(
+        """
+        var chart = QuickChart.getChart("", "x", "y", "mine", new double[] {1, 2}, new double[] {3, 4});
+        PdfboxGraphicsEncoder.savePdfboxGraphics(chart, "chart");
+        VectorGraphicsEncoder.saveVectorGraphic(chart, "chart", VectorGraphicsEncoder.VectorGraphicsFormat.SVG);
+        """);
     // Under another name, as today's fig5 is on the class path too.
     String script = Files.readString(Path.of(args[0], "lib/test/released/fig5.java.txt"));
     Files.writeString(Path.of("copy.java"), script.replaceAll("(class|new) fig5", "$1 copy"));
     String[] javac = {"-proc:none", "-encoding", "UTF-8", "copy.java"};
     assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, javac));
     try (JShell shell = JShell.builder().executionEngine("local").build()) {
-      // A line that is indented goes on with the one before.
-      for (String line : source.toString().split("\n(?=\\S)", -1)) {
+      // A line that is indented, or closes a brace, goes on with the one before.
+      for (String line :
+          source.toString().replaceAll("(?m)^//.*\n", "").split("\n(?=[^\\s}])", -1)) {
         for (SnippetEvent event :
             shell.eval(shell.sourceCodeAnalysis().analyzeCompletion(line).source())) {
           assertEquals(

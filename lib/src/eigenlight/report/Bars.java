@@ -69,12 +69,12 @@ public final class Bars implements Panel {
   }
 
   @Override
-  public synchronized Bars coloured(Colours chosen) {
+  public synchronized Bars coloured(Map<String, Color> chosen) {
     Bars copy = new Bars(title, xLabel, yLabel, top);
     copy.groups.addAll(groups);
     series.forEach((name, bars) -> copy.series.put(name, new LinkedHashMap<>(bars)));
     copy.colours.putAll(colours);
-    cases().forEach(name -> copy.colours.put(name, chosen.get(name)));
+    cases().forEach(name -> copy.colours.put(name, chosen.getOrDefault(name, Style.GREY)));
     return copy;
   }
 
@@ -117,7 +117,7 @@ public final class Bars implements Panel {
   }
 
   private Color colour(String name) {
-    return colours.getOrDefault(name, Colours.of(List.of(this)).get(name));
+    return colours.getOrDefault(name, Style.GREY);
   }
 
   private Legend legend(int width) {

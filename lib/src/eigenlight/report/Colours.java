@@ -11,7 +11,7 @@ import java.util.Set;
  * The colour of each named case of a figure. A name has one colour in all its panels, and the
  * paper's networks have theirs in every figure.
  */
-public final class Colours {
+final class Colours {
   private static final Map<String, Color> FIXED =
       Map.of(
           "0L", Style.colour(0),
@@ -22,14 +22,10 @@ public final class Colours {
           "paper, theory", Style.colour(10),
           "paper, measured", Color.BLACK);
 
-  private final Map<String, Color> colours;
-
-  private Colours(Map<String, Color> colours) {
-    this.colours = Map.copyOf(colours);
-  }
+  private Colours() {}
 
   /** Gives each name the first colour that no fixed case, and no name beside it, has. */
-  static Colours of(List<? extends Panel> panels) {
+  static Map<String, Color> of(List<? extends Panel> panels) {
     List<List<String>> cases = panels.stream().map(Panel::cases).toList();
     Map<String, Color> colours = new HashMap<>(FIXED);
     colours.keySet().retainAll(cases.stream().flatMap(List::stream).toList());
@@ -51,11 +47,6 @@ public final class Colours {
             Style.PALETTE.stream().filter(c -> !taken.contains(c)).findFirst().orElse(reused));
       }
     }
-    return new Colours(colours);
-  }
-
-  /** The colour of one of the names that a panel gave in {@link Panel#cases}. */
-  public Color get(String name) {
-    return colours.getOrDefault(name, Style.GREY);
+    return colours;
   }
 }

@@ -7,6 +7,8 @@ import eigenlight.io.InputException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import org.knowm.xchart.internal.chartpart.IChart;
 
 /** Lettered panels in a grid. A panel's size is in the drawing units of {@link Style}. */
 public record Figure(int columns, List<Panel> panels, int panelWidth, int panelHeight, Page page) {
@@ -33,6 +35,11 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
   public static Figure of(int columns, List<? extends Panel> panels) {
     return new Figure(
         columns, List.copyOf(panels), Style.PANEL_WIDTH, Style.PANEL_HEIGHT, Page.PLAIN);
+  }
+
+  /** A chart of your own, at its own size: {@code Figure.of(chart).save("mine.pdf")}. */
+  public static Figure of(IChart chart) {
+    return of(1, new ChartPanel(chart)).panelSize(chart.getWidth() + GUTTER, chart.getHeight());
   }
 
   public Figure panelSize(int width, int height) {
@@ -66,7 +73,12 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
 
   /** Shows it in the notebook or a window or, with no screen, saves a PNG. Says which it did. */
   public String show() {
-    return Viewer.show(this);
+    return Viewer.display.apply(this);
+  }
+
+  /** Sends every {@link #show} to a notebook, which returns what to tell the user. */
+  public static void showWith(Function<Figure, String> notebook) {
+    Viewer.display = notebook;
   }
 
   /** The bytes of a PNG with this many pixels for each drawing unit. */

@@ -1,5 +1,6 @@
 package eigenlight.report;
 
+import com.google.common.base.CharMatcher;
 import java.awt.Font;
 import java.awt.FontFormatException;
 import java.awt.Graphics2D;
@@ -44,7 +45,7 @@ final class Lettering {
     List<String> lines = new ArrayList<>();
     for (String paragraph : text.lines().toList()) {
       String line = "";
-      for (String word : paragraph.split(" ", -1)) {
+      for (String word : printable(paragraph).split(" ", -1)) {
         String longer = line.isEmpty() ? word : line + " " + word;
         if (!line.isEmpty() && width(longer, font) > width) {
           lines.add(line);
@@ -68,6 +69,11 @@ final class Lettering {
       }
       baseline += LINE;
     }
+  }
+
+  // No font has a glyph for a tab or another control character, so each is set as a space.
+  private static String printable(String text) {
+    return CharMatcher.javaIsoControl().replaceFrom(text, ' ');
   }
 
   // Text in a script that our font lacks, such as Chinese, is set in the system's font.

@@ -4,6 +4,7 @@ import java.awt.Color;
 import java.awt.Graphics2D;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import tech.tablesaw.api.Table;
 
 /** One part of a figure: a drawing, and the numbers behind it. */
@@ -36,7 +37,7 @@ public interface Panel {
   }
 
   /** A copy whose {@link #cases} have these colours. */
-  default Panel coloured(Colours colours) {
+  default Panel coloured(Map<String, Color> colours) {
     return this;
   }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
@@ -20,7 +21,7 @@ import tech.tablesaw.api.Table;
  * A panel of lines, points and histograms. Each call adds to it and returns it.
  *
  * <p>Its table keeps every value, and a note under the drawing counts those that the axes cannot
- * show. A series that is given no colour takes one from its name: see {@link Colours}.
+ * show. A series that is given no colour takes one from its name.
  */
 public final class Plot implements Panel {
   private static final double[] NO_ERRORS = {};
@@ -227,7 +228,7 @@ public final class Plot implements Panel {
   }
 
   @Override
-  public synchronized Plot coloured(Colours colours) {
+  public synchronized Plot coloured(Map<String, Color> colours) {
     Plot copy = new Plot(title, x.label(), y.label()).legend(corner);
     copy.x = x;
     copy.y = y;
@@ -252,7 +253,7 @@ public final class Plot implements Panel {
   }
 
   synchronized PlotDrawing drawing(int width, int height) {
-    Colours colours = Colours.of(List.of(this));
+    Map<String, Color> colours = Colours.of(List.of(this));
     return new PlotDrawing(
         series.stream().map(s -> s.coloured(colours)).toList(),
         x.axis(values(Plot::xReach), whole(Series::x)),

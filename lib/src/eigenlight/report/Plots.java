@@ -3,6 +3,7 @@ package eigenlight.report;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
@@ -12,7 +13,6 @@ import eigenlight.train.Model;
 import eigenlight.train.Repeats;
 import eigenlight.train.Spread;
 import eigenlight.train.Training;
-import java.awt.Color;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
@@ -23,12 +23,15 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The kinds of panel that the paper's figures are made of. */
 public final class Plots {
   private static final double[] NOISE = {0, 0.005, 0.01, 0.02, 0.03, 0.04, 0.06, 0.08, 0.1};
   private static final int NOISE_DRAWS = 20;
   private static final int BINS = 25;
+  // A prediction is off the chart if it passes the true values by this share of their range.
+  private static final double OUTLIER = 0.25;
 
   private Plots() {}
 
@@ -45,7 +48,7 @@ public final class Plots {
     Plot plot = new Plot("Loss", "epoch", "loss").logX().logY();
     plot.line("training", training.epochs(), training.curve(data.training(), Evaluation::loss));
     plot.line("validation", training.epochs(), training.curve(data.validation(), Evaluation::loss));
-    return withBaselines(plot, data, data.validation());
+    return withBaselines(plot, data, data.validation(), Stream.of(training.model()));
   }
 
   /** The same networks, each named by its number of phases, as the paper's Figs. 5 and 6 are. */
@@ -62,7 +65,7 @@ public final class Plots {
     for (Repeats repeats : networks) {
       plot.line(repeats.name(), repeats.epochs(), mean(repeats.curves(samples, Evaluation::loss)));
     }
-    return withBaselines(plot, data, samples);
+    return withBaselines(plot, data, samples, networks.stream().map(Repeats::model));
   }
 
   /** Adds each network's score against epoch: each repeat dotted, and their mean solid. */
@@ -78,10 +81,16 @@ public final class Plots {
     return plot;
   }
 
-  private static Plot withBaselines(Plot plot, Dataset data, Samples samples) {
+  // A model that sorts or centres its matrices first is also read against a linear fit that does.
+  private static Plot withBaselines(
+      Plot plot, Dataset data, Samples samples, Stream<Model> models) {
     for (Baseline baseline : Baseline.values()) {
       Mark mark = baseline == Baseline.CONSTANT ? Mark.DASHED : Mark.DASH_DOT;
       plot.level(Names.of(baseline) + " fit", mark, baseline.evaluate(data, samples).loss());
+    }
+    for (Form form : models.map(Model::form).filter(f -> f != Form.AS_GIVEN).distinct().toList()) {
+      double loss = Baseline.LINEAR.evaluate(data, samples, form).loss();
+      plot.level("linear fit, " + Names.of(form), Mark.SOLID, loss);
     }
     return plot;
   }
@@ -144,38 +153,35 @@ public final class Plots {
 
   /** Adds a model's accuracy against phase noise. */
   public static Plot addNoise(Plot plot, String name, Model model, Samples samples, long seed) {
-    double[][] curve = noiseCurve(model, samples, seed);
-    return plot.add(name, Mark.MARKED, NOISE, curve[0], curve[1]);
-  }
-
-  public static Plot addNoise(
-      Plot plot, String name, Color colour, Model model, Samples samples, long seed) {
-    double[][] curve = noiseCurve(model, samples, seed);
-    return plot.add(name, Mark.MARKED, colour, NOISE, curve[0], curve[1]);
-  }
-
-  // The mean accuracies, and their standard deviations.
-  private static double[][] noiseCurve(Model model, Samples samples, long seed) {
     List<Spread> spreads =
         Arrays.stream(NOISE)
             .mapToObj(radians -> model.accuracyUnderNoise(samples, radians, NOISE_DRAWS, seed))
             .toList();
-    return new double[][] {
-      spreads.stream().mapToDouble(Spread::mean).toArray(),
-      spreads.stream().mapToDouble(Spread::deviation).toArray()
-    };
+    double[] means = spreads.stream().mapToDouble(Spread::mean).toArray();
+    double[] deviations = spreads.stream().mapToDouble(Spread::deviation).toArray();
+    return plot.add(name, Mark.MARKED, NOISE, means, deviations);
   }
 
   private static Plot scatter(
       Plot plot, Map<String, Evaluation> evaluations, UnaryOperator<double[]> view) {
     DoubleSummaryStatistics range = new DoubleSummaryStatistics();
+    DoubleSummaryStatistics both = new DoubleSummaryStatistics();
     evaluations.forEach(
         (name, scores) -> {
           double[] exact = view.apply(scores.exact());
-          plot.points(name, exact, view.apply(scores.predicted()));
-          Arrays.stream(exact).forEach(range);
+          double[] predicted = view.apply(scores.predicted());
+          plot.points(name, exact, predicted);
+          Arrays.stream(exact).forEach(range.andThen(both));
+          Arrays.stream(predicted).filter(Double::isFinite).forEach(both);
         });
     double[] ends = {range.getMin(), range.getMax()};
+    // A few wild predictions would flatten all the rest. The plot counts those that it leaves out.
+    double room = OUTLIER * (ends[1] - ends[0]);
+    double low = Math.max(both.getMin(), ends[0] - room);
+    double high = Math.min(both.getMax(), ends[1] + room);
+    if (low < high && (low > both.getMin() || high < both.getMax())) {
+      plot.yRange(low, high);
+    }
     return plot.add("exact", Mark.DASHED, Style.GREY, ends, ends).legend(Corner.TOP_LEFT);
   }
 

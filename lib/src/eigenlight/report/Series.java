@@ -2,6 +2,7 @@ package eigenlight.report;
 
 import eigenlight.report.Plot.Mark;
 import java.awt.Color;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,8 @@ record Series(
     double[] error,
     double binWidth) {
 
-  Series coloured(Colours colours) {
-    Color chosen = colour == null ? colours.get(caseName) : colour;
+  Series coloured(Map<String, Color> colours) {
+    Color chosen = colour == null ? colours.getOrDefault(caseName, Style.GREY) : colour;
     return new Series(name, caseName, mark, chosen, x, y, error, binWidth);
   }
 

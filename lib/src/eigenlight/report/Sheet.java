@@ -7,6 +7,7 @@ import java.awt.Graphics2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A figure laid out on its page: where each panel goes, in drawing units. */
 final class Sheet {
@@ -40,7 +41,7 @@ final class Sheet {
             figure.panelHeight() * cellWidth / figure.panelWidth());
     note = Lettering.wrap(figure.page().note(), Style.TEXT, width - 8);
 
-    Colours colours = Colours.of(figure.panels());
+    Map<String, Color> colours = Colours.of(figure.panels());
     int column = columns;
     for (Panel panel : figure.panels()) {
       int span = Math.min(panel.span(), columns);

@@ -1,5 +1,6 @@
 package eigenlight.report;
 
+import com.google.common.html.HtmlEscapers;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
@@ -40,5 +41,35 @@ public final class Tables {
     }
     Evaluation scores = model.evaluate(data.test());
     return rows.add("model", scores.accuracy(), scores.rmse()).table("Test set");
+  }
+
+  /**
+   * A table's title and first rows as HTML, all text escaped, with a note of how many more there
+   * are.
+   */
+  public static String html(Table table, int maxRows) {
+    StringBuilder html = new StringBuilder("<table>\n");
+    if (table.name() != null && !table.name().isBlank()) {
+      html.append("<caption>").append(escape(table.name())).append("</caption>\n");
+    }
+    html.append("<thead><tr>");
+    table.columnNames().forEach(name -> html.append("<th>").append(escape(name)).append("</th>"));
+    html.append("</tr></thead>\n");
+    for (int row = 0; row < Math.min(maxRows, table.rowCount()); row++) {
+      html.append("<tr>");
+      for (int column = 0; column < table.columnCount(); column++) {
+        html.append("<td>").append(escape(table.getString(row, column))).append("</td>");
+      }
+      html.append("</tr>\n");
+    }
+    html.append("</table>");
+    if (table.rowCount() > maxRows) {
+      html.append("<p>and ").append(table.rowCount() - maxRows).append(" more rows</p>");
+    }
+    return html.toString();
+  }
+
+  private static String escape(String text) {
+    return HtmlEscapers.htmlEscaper().escape(text);
   }
 }

@@ -13,21 +13,12 @@ import javax.swing.SwingUtilities;
 import javax.swing.WindowConstants;
 
 /** Puts a figure before someone at a shell or in a notebook. */
-public final class Viewer {
+final class Viewer {
   private static final double SCREEN_SCALE = 1.5;
 
-  private static volatile Function<Figure, String> display = Viewer::inWindow;
+  static volatile Function<Figure, String> display = Viewer::inWindow;
 
   private Viewer() {}
-
-  /** Sends every {@code show()} to a notebook, which returns what to tell the user. */
-  public static void use(Function<Figure, String> notebook) {
-    display = notebook;
-  }
-
-  static String show(Figure figure) {
-    return display.apply(figure);
-  }
 
   private static String inWindow(Figure figure) {
     if (GraphicsEnvironment.isHeadless()) {

@@ -1,5 +1,6 @@
 //SOURCES Axis.java
 //SOURCES Bars.java
+//SOURCES ChartPanel.java
 //SOURCES Colours.java
 //SOURCES Figure.java
 //SOURCES Frame.java

@@ -6,6 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.data.Datasets;
+import eigenlight.data.Evaluation;
+import eigenlight.data.Form;
+import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.report.Plot.Mark;
 import java.awt.Color;
@@ -16,16 +20,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.rendering.PDFRenderer;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.knowm.xchart.XYChart;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 
@@ -84,6 +91,37 @@ class FigureTest {
       words.forEach(word -> assertTrue(text.contains(word), text));
     }
     assertThrows(InputException.class, () -> figure.width(20));
+  }
+
+  @Test
+  void controlCharactersAreSetAsSpaces() throws Exception {
+    Plot plot = new Plot("a\tb", "c\u0001d", "y").line("e\tf", X, X);
+    assertTrue(texts(plot.figure()).containsAll(List.of("a b", "c d", "e f")));
+    try (PDDocument pdf = Loader.loadPDF(plot.save(folder.resolve("tab.pdf")).toFile())) {
+      assertTrue(new PDFTextStripper().getText(pdf).contains("a b"));
+    }
+  }
+
+  @Test
+  void aChartOfOnesOwnSavesInEachFormat() throws Exception {
+    XYChart chart = new XYChart(300, 200);
+    chart.addSeries("mine", X, X).setLineColor(Color.RED);
+    Figure figure = Figure.of(chart);
+    assertTrue(redPixels(ImageIO.read(figure.save(folder.resolve("c.png")).toFile())).length > 0);
+    assertTrue(Files.readString(figure.save(folder.resolve("c.svg"))).contains("stroke=\"red\""));
+    try (PDDocument pdf = Loader.loadPDF(figure.save(folder.resolve("c.pdf")).toFile())) {
+      assertTrue(redPixels(new PDFRenderer(pdf).renderImage(0, 2)).length > 0);
+    }
+  }
+
+  @Test
+  void aWildPredictionIsCountedAndDoesNotFlattenTheRest() throws Exception {
+    Samples samples = Datasets.paper(2, 50).test().first(50);
+    double[] predicted = new double[100];
+    Arrays.setAll(predicted, i -> i == 7 ? 1e4 : samples.eigenvalue(i / 2, i % 2));
+    Evaluation scores = samples.in(Form.AS_GIVEN).evaluate(rows -> predicted, 1);
+    List<String> texts = texts(Plots.correlation("", Map.of("wild", scores)).figure());
+    assertTrue(texts.contains("Off the chart: 1 of 100 (wild)."), texts::toString);
   }
 
   @Test
@@ -159,7 +197,7 @@ class FigureTest {
   void aCaseKeepsItsColour() {
     Plot first = new Plot("", "x", "y").line("mine", X, X).line("5L", X, X);
     Plot second = new Plot("", "x", "y").line("other", X, X).line("mine", X, X);
-    Colours colours = Colours.of(List.of(first, second));
+    Map<String, Color> colours = Colours.of(List.of(first, second));
     assertEquals(
         first.coloured(colours).chosenColours().get(0),
         second.coloured(colours).chosenColours().get(1));
