@@ -8,6 +8,12 @@ public record Dataset(Domain domain, Samples training, Samples validation, Sampl
     return training.order();
   }
 
+  /** What a model of these matrices is asked, unless it learns the vectors too. */
+  public Question question() {
+    return new Question(
+        order(), training.isComplex() || validation.isComplex() || test.isComplex(), false);
+  }
+
   /** The same data with at most {@code count} matrices in each set, for a quick run. */
   public Dataset first(int count) {
     return new Dataset(domain, training.first(count), validation.first(count), test.first(count));
@@ -16,7 +22,7 @@ public record Dataset(Domain domain, Samples training, Samples validation, Sampl
   @Override
   public String toString() {
     return Text.format(
-        "%dx%d matrices: %d for training, %d for validation, %d for test",
-        order(), order(), training.size(), validation.size(), test.size());
+        "%s matrices: %d for training, %d for validation, %d for test",
+        question(), training.size(), validation.size(), test.size());
   }
 }

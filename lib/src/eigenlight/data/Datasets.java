@@ -19,8 +19,9 @@ import java.util.function.Supplier;
  * is the same however many matrices a model trains on.
  */
 public final class Datasets {
-  public static final int MAX_TRAINING = 200_000;
+  public static final int MAX_TRAINING = 1_000_000;
 
+  private static final int MAX_ORDER = 16;
   static final long SEED = 2022;
   private static final int TEST = 2000;
   // All that exist, with whole elements from 0 to 5 and no negative eigenvalue.
@@ -46,12 +47,16 @@ public final class Datasets {
             "only %d integer 3x3 matrices exist, which leaves %d for training, not %d",
             INTEGER_3X3, INTEGER_3X3_TRAINING, training));
     if (order == 8) {
-      return split(new NormalDomain(10), Families.normal(8, 10, SEED), 25_000, 5000, training);
+      return split(papersDomain(8), Families.normal(8, 10, SEED), 25_000, 5000, training);
     }
     int validation = order == 3 ? INTEGER_3X3 - TEST - INTEGER_3X3_TRAINING : 2000;
     Supplier<SymmetricMatrix> family =
         order == 2 ? Families.real(2, 10, SEED) : Families.integer(order, 5, SEED);
-    return split(new NonNegativeDomain(order == 2 ? 10 : 5), family, TEST, validation, training);
+    return split(papersDomain(order), family, TEST, validation, training);
+  }
+
+  public static Domain papersDomain(int order) {
+    return order == 8 ? new NormalDomain(10) : new NonNegativeDomain(order == 2 ? 10 : 5);
   }
 
   /** The paper's range and rule with real elements, for orders 2 to 4. */
@@ -89,20 +94,39 @@ public final class Datasets {
 
   /** {@link #signed(int, int)} at a size that suits the best recipe. */
   public static Dataset signed(int order) {
-    return signed(order, order == 2 ? 20_000 : order == 3 ? 50_000 : MAX_TRAINING);
+    return signed(order, order == 2 ? 20_000 : order == 3 ? 50_000 : 200_000);
   }
 
   /** Signed matrices of assorted kinds, in the standard form of {@link SignedDomain}. */
   public static Dataset signed(int order, int training) {
-    require(order >= 2 && order <= 8, "signed data has order 2 to 8, not " + order);
-    Supplier<SymmetricMatrix> assorted = Families.assorted(order, SEED);
+    return assorted(new Question(order, false, false), training);
+  }
+
+  /** {@link #hermitian(int, int)} at a size that suits the best recipe. */
+  public static Dataset hermitian(int order) {
+    return hermitian(order, order == 2 ? 20_000 : 200_000);
+  }
+
+  /** The same kinds with complex couplings. */
+  public static Dataset hermitian(int order, int training) {
+    return assorted(new Question(order, true, false), training);
+  }
+
+  private static Dataset assorted(Question question, int training) {
+    int order = question.order();
+    require(
+        order >= 2 && order <= MAX_ORDER,
+        "signed data has order 2 to " + MAX_ORDER + ", not " + order);
+    Supplier<SymmetricMatrix> assorted = Families.assorted(question, SEED);
     Supplier<SymmetricMatrix> family = () -> SignedDomain.standardForm(assorted.get()).matrix();
     return split(new SignedDomain(), family, 5000, 5000, training);
   }
 
   /** Your own family, from a file of matrices. */
   public static Dataset read(Path file) {
-    return of(MatrixReader.readAll(file, MAX_TRAINING));
+    try (MatrixReader reader = MatrixReader.open(file, null)) {
+      return of(reader.rest(MAX_TRAINING, SymmetricMatrix::of));
+    }
   }
 
   public static Dataset read(String file) {

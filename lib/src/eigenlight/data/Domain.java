@@ -29,15 +29,18 @@ public sealed interface Domain permits NonNegativeDomain, SignedDomain, NormalDo
 
   Map<String, Object> toJson();
 
-  static Domain fromJson(JsonObject json, int order) {
-    int elements = SymmetricMatrix.elements(order);
+  static Domain fromJson(JsonObject json, Question question) {
+    int elements = question.features();
     String kind = json.text("kind");
     return switch (kind) {
       case "non-negative" -> new NonNegativeDomain(json.number("range"));
       case "signed" -> new SignedDomain();
       case "normal" -> new NormalDomain(json.number("sigma"));
       case "family" ->
-          new FamilyDomain(json.numbers("least", elements), json.numbers("greatest", elements));
+          new FamilyDomain(
+              question.order(),
+              json.numbers("least", elements),
+              json.numbers("greatest", elements));
       default -> throw new InputException("unknown kind of domain '" + kind + "'");
     };
   }

@@ -4,6 +4,7 @@ import static eigenlight.io.InputException.require;
 
 import eigenlight.io.InputException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -11,16 +12,26 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.Table;
+import tech.tablesaw.columns.Column;
 
 /** Rows of inputs with their targets, which is all that training knows. Immutable. */
 public final class Examples {
+  private static final int MAX_LABELS = 256;
+
   private final int features;
   private final int outputs;
   private final double[] inputs;
   private final double[] targets;
+  private final List<String> labels;
 
   /** Keeps the flat arrays, row after row, so nobody may change them. */
   Examples(int features, int outputs, double[] inputs, double[] targets) {
+    this(features, outputs, inputs, targets, List.of());
+  }
+
+  private Examples(
+      int features, int outputs, double[] inputs, double[] targets, List<String> labels) {
+    this.labels = labels;
     this.features = features;
     this.outputs = outputs;
     this.inputs = inputs;
@@ -44,13 +55,45 @@ public final class Examples {
     return of(x, column);
   }
 
-  /** The named columns are the targets, and all the others the inputs, in the table's order. */
+  /**
+   * The named columns are the targets, and all the others the inputs, in the table's order. A
+   * single target of text becomes a target of 0 or 1 for each of its {@link #labels}.
+   */
   public static Examples of(Table table, String... targets) {
     List<String> features = new ArrayList<>(table.columnNames());
     for (String target : targets) {
       require(features.remove(target), "'" + target + "' is not among " + table.columnNames());
     }
+    if (targets.length == 1 && !(table.column(targets[0]) instanceof NumericColumn<?>)) {
+      return labelled(rows(table, features), table.column(targets[0]));
+    }
     return of(rows(table, features), rows(table, List.of(targets)));
+  }
+
+  private static Examples labelled(double[][] x, Column<?> column) {
+    require(column.countMissing() == 0, "'" + column.name() + "' lacks a label in some row");
+    List<String> each = IntStream.range(0, x.length).mapToObj(column::getString).toList();
+    List<String> labels = each.stream().distinct().sorted().toList();
+    require(
+        labels.size() >= 2 && labels.size() <= MAX_LABELS,
+        "'"
+            + column.name()
+            + "' must hold numbers or 2 to "
+            + MAX_LABELS
+            + " labels, not "
+            + labels.size());
+    double[] y = new double[x.length * labels.size()];
+    for (int row = 0; row < x.length; row++) {
+      y[row * labels.size() + labels.indexOf(each.get(row))] = 1;
+    }
+    return new Examples(x[0].length, labels.size(), flat("x", x), y, labels);
+  }
+
+  /**
+   * The label that each target stands for, in alphabetical order; none if the targets are numbers.
+   */
+  public List<String> labels() {
+    return labels;
   }
 
   public int size() {
@@ -74,6 +117,33 @@ public final class Examples {
 
   public double target(int row, int output) {
     return targets[Objects.checkIndex(row, size()) * outputs + Objects.checkIndex(output, outputs)];
+  }
+
+  /** One row's inputs. */
+  public double[] row(int index) {
+    int from = Objects.checkIndex(index, size()) * features;
+    return Arrays.copyOfRange(inputs, from, from + features);
+  }
+
+  /** The first {@code count} rows, or all if there are fewer. */
+  public Examples first(int count) {
+    return select(IntStream.range(0, Math.min(count, size())).boxed().toList());
+  }
+
+  /** The root mean square deviation from the targets of predictions, given row after row. */
+  public double rmse(double[] predicted) {
+    require(
+        predicted.length == targets.length, predicted.length + " predictions do not fit " + this);
+    // Scaled by the largest deviation, so that squares of 1e±200 stay in range.
+    double largest = Double.MIN_NORMAL;
+    for (int i = 0; i < targets.length; i++) {
+      largest = Math.max(largest, Math.abs(predicted[i] - targets[i]));
+    }
+    double sum = 0;
+    for (int i = 0; i < targets.length; i++) {
+      sum += Math.pow((predicted[i] - targets[i]) / largest, 2);
+    }
+    return largest * Math.sqrt(sum / targets.length);
   }
 
   /** All inputs, row after row. */
@@ -102,14 +172,15 @@ public final class Examples {
     return size() + " rows of " + features + " inputs and " + outputs + " targets";
   }
 
-  private Examples select(List<Integer> rows) {
+  /** These rows, in this order. */
+  public Examples select(List<Integer> rows) {
     double[] x = new double[rows.size() * features];
     double[] y = new double[rows.size() * outputs];
     for (int i = 0; i < rows.size(); i++) {
       System.arraycopy(inputs, rows.get(i) * features, x, i * features, features);
       System.arraycopy(targets, rows.get(i) * outputs, y, i * outputs, outputs);
     }
-    return new Examples(features, outputs, x, y);
+    return new Examples(features, outputs, x, y, labels);
   }
 
   private static double[][] rows(Table table, List<String> names) {

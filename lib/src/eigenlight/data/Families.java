@@ -36,12 +36,22 @@ public final class Families {
   /**
    * Uniform signed matrices, mixed with the kinds that people bring and uniform draws never hit.
    */
-  static Supplier<SymmetricMatrix> assorted(int order, long seed) {
+  static Supplier<SymmetricMatrix> assorted(Question question, long seed) {
     Random random = new Random(seed);
     MatrixKind[] kinds = MatrixKind.values();
-    return () ->
-        (random.nextInt(5) < 2 ? MatrixKind.UNIFORM : kinds[random.nextInt(kinds.length)])
-            .draw(order, random);
+    return () -> {
+      MatrixKind kind =
+          random.nextInt(5) < 2 ? MatrixKind.UNIFORM : kinds[random.nextInt(kinds.length)];
+      return question.hermitian()
+          ? kind.drawHermitian(question.order(), random)
+          : kind.draw(question.order(), random);
+    };
+  }
+
+  /** Hermitian matrices of one kind. */
+  public static Supplier<SymmetricMatrix> hermitian(MatrixKind kind, int order, long seed) {
+    Random random = new Random(seed);
+    return () -> kind.drawHermitian(order, random);
   }
 
   /** Matrices of one kind. */

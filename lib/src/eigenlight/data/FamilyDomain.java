@@ -8,35 +8,44 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** A user's own family: each element lies within the range that the examples spanned. */
-public final class FamilyDomain implements Domain {
+final class FamilyDomain implements Domain {
   // Fresh members of a family fall a little outside any finite sample of it.
   private static final double MARGIN = 0.2;
 
+  private final int order;
+  // For each number of a matrix's row.
   private final double[] least;
   private final double[] greatest;
 
-  FamilyDomain(double[] least, double[] greatest) {
+  FamilyDomain(int order, double[] least, double[] greatest) {
+    this.order = order;
     this.least = least;
     this.greatest = greatest;
     InputException.require(tolerance() > 0, "a family's elements must span some range");
   }
 
   static FamilyDomain spanning(List<SymmetricMatrix> examples) {
-    double[] least = examples.get(0).upper();
-    double[] greatest = examples.get(0).upper();
+    int order = examples.get(0).order();
+    int length =
+        SymmetricMatrix.elements(order, examples.stream().anyMatch(SymmetricMatrix::isComplex));
+    double[] least = Arrays.copyOf(examples.get(0).row(), length);
+    double[] greatest = least.clone();
     for (SymmetricMatrix example : examples) {
-      double[] upper = example.upper();
+      double[] upper = Arrays.copyOf(example.row(), length);
       for (int i = 0; i < upper.length; i++) {
         least[i] = Math.min(least[i], upper[i]);
         greatest[i] = Math.max(greatest[i], upper[i]);
       }
     }
-    return new FamilyDomain(least, greatest);
+    return new FamilyDomain(order, least, greatest);
   }
 
   @Override
   public boolean contains(SymmetricMatrix matrix) {
-    double[] upper = matrix.upper();
+    if (matrix.row().length > least.length) {
+      return false;
+    }
+    double[] upper = Arrays.copyOf(matrix.row(), least.length);
     double rounding = 1e-6 * tolerance();
     for (int i = 0; i < upper.length; i++) {
       double margin = MARGIN * (greatest[i] - least[i]) + rounding;
@@ -57,7 +66,7 @@ public final class FamilyDomain implements Domain {
   public SymmetricMatrix example(int order) {
     double[] middle = new double[least.length];
     Arrays.setAll(middle, i -> (least[i] + greatest[i]) / 2);
-    return SymmetricMatrix.ofUpper(middle);
+    return SymmetricMatrix.ofRow(order, middle);
   }
 
   /** The paper's share of the elements' range: a tenth for 2×2 matrices, otherwise a fifth. */
@@ -67,7 +76,7 @@ public final class FamilyDomain implements Domain {
     for (int i = 0; i < least.length; i++) {
       widest = Math.max(widest, greatest[i] - least[i]);
     }
-    return widest / (least.length == SymmetricMatrix.elements(2) ? 10 : 5);
+    return widest / (order == 2 ? 10 : 5);
   }
 
   @Override
@@ -91,8 +100,8 @@ public final class FamilyDomain implements Domain {
   @Override
   public String toString() {
     return "elements from "
-        + SymmetricMatrix.ofUpper(least)
+        + SymmetricMatrix.ofRow(order, least)
         + " to "
-        + SymmetricMatrix.ofUpper(greatest);
+        + SymmetricMatrix.ofRow(order, greatest);
   }
 }

@@ -10,9 +10,9 @@ public enum Form {
   /** The basis is reordered so that the diagonal falls. */
   SORTED,
   /**
-   * Sorted, with signs flipped to make the first row non-negative, the trace shifted to zero, and
-   * the elements scaled to a root mean square of 2.5. That scale would give away a 2×2 matrix's
-   * eigenvalues, so there the largest element becomes 5.
+   * Sorted, with signs or phases turned to make the first row real and non-negative, the trace
+   * shifted to zero, and the elements scaled to a root mean square of 2.5. That scale would give
+   * away a 2×2 matrix's eigenvalues, so there the largest element becomes 5.
    */
   CENTRED;
 
@@ -21,8 +21,8 @@ public enum Form {
   public Placement place(SymmetricMatrix matrix) {
     return switch (this) {
       case AS_GIVEN -> Placement.asItIs(matrix);
-      case SORTED -> Placement.asItIs(Basis.sortDiagonal(matrix));
-      case CENTRED -> centred(Basis.flipSigns(Basis.sortDiagonal(matrix)));
+      case SORTED -> Basis.sorted(matrix);
+      case CENTRED -> centred(Basis.standard(matrix));
     };
   }
 
@@ -31,7 +31,8 @@ public enum Form {
     return this == CENTRED ? RMS : domain.tolerance();
   }
 
-  private static Placement centred(SymmetricMatrix matrix) {
+  private static Placement centred(Placement turned) {
+    SymmetricMatrix matrix = turned.matrix();
     int order = matrix.order();
     // Counted from one element, so that a multiple of the identity leaves exactly zero.
     double first = matrix.get(0, 0);
@@ -39,16 +40,16 @@ public enum Form {
     for (int i = 1; i < order; i++) {
       excess += (matrix.get(i, i) - first) / order;
     }
-    Placement bounded = Placement.stretched(matrix, first + excess, SignedDomain.LARGEST);
+    Placement bounded = turned.stretched(first + excess, SignedDomain.LARGEST);
     if (order == 2 || bounded.scale() == 0) {
       return bounded;
     }
     double squares = 0;
     for (int i = 0; i < order * order; i++) {
-      double element = bounded.matrix().get(i / order, i % order);
+      double element = bounded.matrix().magnitude(i / order, i % order);
       squares += element * element;
     }
     double largest = SignedDomain.LARGEST * RMS * order / Math.sqrt(squares);
-    return bounded.then(Placement.stretched(bounded.matrix(), 0, largest));
+    return bounded.stretched(0, largest);
   }
 }

@@ -2,6 +2,7 @@ package eigenlight.data;
 
 import java.util.Random;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.RandomMatrices_DDRM;
 
 /** The kinds of matrix that the signed models train on. */
@@ -24,7 +25,13 @@ public enum MatrixKind {
   /** A graph's adjacency matrix, weighted or not, of either sign. */
   ADJACENCY,
   /** A graph's Laplacian, weighted or not. */
-  LAPLACIAN;
+  LAPLACIAN,
+  /**
+   * Sites on a line or a loop, coupled to their near neighbours, in order or with some disorder.
+   */
+  BANDED,
+  /** Each diagonal is constant, and the far ones may fade. */
+  TOEPLITZ;
 
   SymmetricMatrix draw(int order, Random random) {
     SymmetricMatrix a = SymmetricMatrix.of(order, (i, j) -> 2 * random.nextDouble() - 1);
@@ -51,7 +58,64 @@ public enum MatrixKind {
         SymmetricMatrix edges = graph(order, -1, random);
         yield SymmetricMatrix.of(order, (i, j) -> i == j ? -rowSum(edges, i) : edges.get(i, j));
       }
+      case BANDED -> banded(order, random);
+      case TOEPLITZ -> {
+        double fading = Math.min(1, 0.3 + share);
+        yield SymmetricMatrix.of(order, (i, j) -> a.get(0, j - i) * Math.pow(fading, j - i));
+      }
     };
+  }
+
+  /** A Hermitian one, with the kind's spectrum or else with its pattern of couplings. */
+  SymmetricMatrix drawHermitian(int order, Random random) {
+    SymmetricMatrix a = draw(order, random);
+    if (this == UNIFORM || this == WHOLE) {
+      return SymmetricMatrix.of(order, a::get, draw(order, random)::get);
+    } else if (this == REPEATED || this == LOW_RANK || this == COVARIANCE) {
+      double[] phases = random.doubles(order, 0, 2 * Math.PI).toArray();
+      return rotated(turned(a, (i, j) -> phases[j] - phases[i]), random);
+    }
+    double flux = Math.PI * Math.min(1, 2 * random.nextDouble());
+    return turned(a, SymmetricMatrix.of(order, (i, j) -> flux * random.nextDouble(-1, 1))::get);
+  }
+
+  private static SymmetricMatrix turned(SymmetricMatrix a, SymmetricMatrix.Elements radians) {
+    return SymmetricMatrix.of(
+        a.order(),
+        (i, j) -> a.get(i, j) * (i == j ? 1 : Math.cos(radians.at(i, j))),
+        (i, j) -> a.get(i, j) * Math.sin(radians.at(i, j)));
+  }
+
+  // Qᵀ·A·Q for a random rotation Q.
+  private static SymmetricMatrix rotated(SymmetricMatrix a, Random random) {
+    if (!a.isComplex()) {
+      return a;
+    }
+    int order = a.order();
+    DMatrixRMaj rotation = RandomMatrices_DDRM.orthogonal(order, order, random);
+    DMatrixRMaj q = CommonOps_DDRM.kron(CommonOps_DDRM.identity(2), rotation, null);
+    DMatrixRMaj b = CommonOps_DDRM.multTransA(q, CommonOps_DDRM.mult(a.realForm(0), q, null), null);
+    return SymmetricMatrix.of(order, b::get, (i, j) -> b.get(order + i, j));
+  }
+
+  private static SymmetricMatrix banded(int order, Random random) {
+    // The coupling at a distance of 0, 1 and 2 sites. The site energies always vary freely.
+    double[] bands = {
+      random.nextBoolean() ? 0 : 3 * random.nextDouble(),
+      random.nextBoolean() ? 1 : -1,
+      random.nextInt(3) == 0 ? random.nextDouble(-1, 1) : 0
+    };
+    double disorder = 2 * Math.pow(Math.max(0, 1.2 * random.nextDouble() - 0.2), 2);
+    boolean loop = random.nextBoolean();
+    return SymmetricMatrix.of(
+        order,
+        (i, j) -> {
+          int distance = loop ? Math.min(j - i, order + i - j) : j - i;
+          double scatter = random.nextDouble(-1, 1);
+          return distance >= bands.length
+              ? 0
+              : bands[distance] * (i == j ? scatter : 1 + disorder * scatter);
+        });
   }
 
   private static SymmetricMatrix repeated(int order, Random random) {

@@ -19,7 +19,7 @@ public record NonNegativeDomain(double range) implements Domain {
         return false;
       }
     }
-    return matrix.isSemidefinite();
+    return !matrix.isComplex() && matrix.isSemidefinite();
   }
 
   /**
@@ -28,13 +28,14 @@ public record NonNegativeDomain(double range) implements Domain {
    */
   @Override
   public Optional<Placement> place(SymmetricMatrix original) {
-    SymmetricMatrix matrix = Basis.flipSigns(original);
+    Placement flipped = Basis.rephased(original);
+    SymmetricMatrix matrix = flipped.matrix();
     // Gershgorin's bound: with this taken off the diagonal, no eigenvalue is negative.
     double bound = Double.POSITIVE_INFINITY;
     for (int row = 0; row < matrix.order(); row++) {
       double margin = matrix.get(row, row);
       for (int column = 0; column < matrix.order(); column++) {
-        if (column != row && matrix.get(row, column) < 0) {
+        if (matrix.isComplex() || (column != row && matrix.get(row, column) < 0)) {
           return Optional.empty();
         }
         margin -= column == row ? 0 : matrix.get(row, column);
@@ -43,10 +44,10 @@ public record NonNegativeDomain(double range) implements Domain {
     }
     // A model's error does not shrink with the matrix, so a small one is stretched.
     if (matrix.largestElement() >= range / 2 && contains(matrix)) {
-      return Optional.of(Placement.asItIs(matrix));
+      return Optional.of(flipped);
     }
     double shift = bound < 0 && matrix.isSemidefinite() ? 0 : bound;
-    return Optional.of(Placement.stretched(matrix, shift, range));
+    return Optional.of(flipped.stretched(shift, range));
   }
 
   /** No shift or scale, so that the paper's task keeps its difficulty. */

@@ -27,7 +27,8 @@ public record NormalDomain(double sigma) implements Domain {
     for (int i = 0; i < matrix.order(); i++) {
       trace += matrix.get(i, i);
     }
-    return matrix.largestElement() <= LIMIT * sigma
+    return !matrix.isComplex()
+        && matrix.largestElement() <= LIMIT * sigma
         && Math.abs(sum) <= LIMIT * sigma * Math.sqrt(upper.length)
         && Math.abs(trace) <= LIMIT * sigma * Math.sqrt(matrix.order())
         && Math.abs(spread(matrix) / sigma - 1) <= LIMIT / Math.sqrt(2.0 * upper.length);
@@ -35,7 +36,7 @@ public record NormalDomain(double sigma) implements Domain {
 
   @Override
   public Optional<Placement> place(SymmetricMatrix matrix) {
-    Placement unit = Placement.stretched(matrix, 0, 1);
+    Placement unit = Placement.asItIs(matrix).stretched(0, 1);
     if (unit.scale() == 0) {
       return Optional.of(unit);
     }
@@ -43,7 +44,7 @@ public record NormalDomain(double sigma) implements Domain {
     Placement placement =
         Math.abs(ratio - 1) < 0.4
             ? Placement.asItIs(matrix)
-            : Placement.stretched(matrix, 0, sigma / spread(unit.matrix()));
+            : Placement.asItIs(matrix).stretched(0, sigma / spread(unit.matrix()));
     return contains(placement.matrix()) ? Optional.of(placement) : Optional.empty();
   }
 

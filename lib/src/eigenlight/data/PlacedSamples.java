@@ -9,39 +9,46 @@ public final class PlacedSamples {
   private final double[] scales;
   private final double[] shifts;
 
-  PlacedSamples(Samples samples, Form form) {
+  PlacedSamples(Samples samples, Form form, Question question) {
     this.samples = samples;
     int order = samples.order();
-    int width = SymmetricMatrix.elements(order);
+    int width = question.features();
+    int outputs = question.outputs();
     scales = new double[samples.size()];
     shifts = new double[samples.size()];
     double[] inputs = new double[samples.size() * width];
-    double[] targets = new double[samples.size() * order];
+    double[] targets = new double[samples.size() * outputs];
     for (int s = 0; s < samples.size(); s++) {
       Placement placement = form.place(samples.get(s));
       scales[s] = placement.scale();
       shifts[s] = placement.shift();
-      System.arraycopy(placement.matrix().upper(), 0, inputs, s * width, width);
+      System.arraycopy(question.row(placement.matrix()), 0, inputs, s * width, width);
       for (int i = 0; scales[s] > 0 && i < order; i++) {
-        targets[s * order + i] = (samples.eigenvalue(s, i) - shifts[s]) / scales[s];
+        targets[s * outputs + i] = (samples.eigenvalue(s, i) - shifts[s]) / scales[s];
+      }
+      if (question.vectors()) {
+        question.addProjectors(placement.matrix(), targets, s * outputs);
       }
     }
-    examples = new Examples(width, order, inputs, targets);
+    examples = new Examples(width, outputs, inputs, targets);
   }
 
-  /** The placed matrices' upper triangles, and their eigenvalues. */
+  /** The placed matrices as rows of inputs and targets. */
   public Examples examples() {
     return examples;
   }
 
-  /** Scores a predictor, which gives the placed matrices' eigenvalues one matrix after another. */
+  /** Scores the eigenvalues among a predictor's outputs, which it gives row after row. */
   public Evaluation evaluate(Function<Examples, double[]> predictor, double tolerance) {
     double[] placed = predictor.apply(examples);
-    double[] restored = new double[placed.length];
-    for (int i = 0, order = samples.order();
-        i < Math.min(placed.length, order * scales.length);
-        i++) {
-      restored[i] = shifts[i / order] + scales[i / order] * placed[i];
+    if (placed.length != scales.length * examples.outputs()) {
+      throw new IllegalArgumentException(placed.length + " predictions for " + examples);
+    }
+    int order = samples.order();
+    double[] restored = new double[scales.length * order];
+    for (int i = 0; i < restored.length; i++) {
+      int s = i / order;
+      restored[i] = shifts[s] + scales[s] * placed[s * examples.outputs() + i % order];
     }
     return new Evaluation(samples, restored, tolerance);
   }

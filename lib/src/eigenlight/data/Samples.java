@@ -19,20 +19,21 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
   // The last domain found to hold every matrix: a set is evaluated thousands of times.
   private volatile @Nullable Domain within;
 
-  private final Map<Form, PlacedSamples> placed = new ConcurrentHashMap<>();
+  private final Map<List<Object>, PlacedSamples> placed = new ConcurrentHashMap<>();
 
   private Samples(int order, double[] elements, double[] eigenvalues) {
     this.order = order;
     this.elements = elements;
     this.eigenvalues = eigenvalues;
-    width = SymmetricMatrix.elements(order);
+    width = elements.length / size();
   }
 
   /** Labels matrices with their eigenvalues. */
   public static Samples of(List<SymmetricMatrix> matrices) {
     InputException.require(!matrices.isEmpty(), "a set needs at least one matrix");
     int order = matrices.get(0).order();
-    int width = SymmetricMatrix.elements(order);
+    int width =
+        SymmetricMatrix.elements(order, matrices.stream().anyMatch(SymmetricMatrix::isComplex));
     double[] elements = new double[matrices.size() * width];
     double[] eigenvalues = new double[matrices.size() * order];
     int i = 0;
@@ -41,7 +42,8 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
         throw new InputException(
             "matrix " + (i + 1) + " has order " + matrix.order() + ", and the first " + order);
       }
-      System.arraycopy(matrix.upper(), 0, elements, i * width, width);
+      double[] row = matrix.row();
+      System.arraycopy(row, 0, elements, i * width, row.length);
       System.arraycopy(matrix.eigenvalues(), 0, eigenvalues, i++ * order, order);
     }
     return new Samples(order, elements, eigenvalues);
@@ -49,6 +51,11 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
 
   public int order() {
     return order;
+  }
+
+  /** Whether any of them is complex. */
+  public boolean isComplex() {
+    return width > SymmetricMatrix.elements(order);
   }
 
   @Override
@@ -59,8 +66,8 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
   @Override
   public SymmetricMatrix get(int sample) {
     Objects.checkIndex(sample, size());
-    return SymmetricMatrix.ofUpper(
-        Arrays.copyOfRange(elements, sample * width, (sample + 1) * width));
+    return SymmetricMatrix.ofRow(
+        order, Arrays.copyOfRange(elements, sample * width, (sample + 1) * width));
   }
 
   /** One element of a matrix's upper triangle, counted row by row. */
@@ -76,7 +83,12 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
 
   /** The same matrices after a form's exact steps, as training takes them. */
   public PlacedSamples in(Form form) {
-    return placed.computeIfAbsent(form, f -> new PlacedSamples(this, f));
+    return in(form, new Question(order, isComplex(), false));
+  }
+
+  public PlacedSamples in(Form form, Question question) {
+    return placed.computeIfAbsent(
+        List.of(form, question), key -> new PlacedSamples(this, form, question));
   }
 
   /** Fails, naming a matrix, unless the domain holds them all. */

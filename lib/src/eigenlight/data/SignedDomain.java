@@ -1,10 +1,11 @@
 package eigenlight.data;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Every real symmetric matrix, in a standard form: a falling diagonal centred on zero, a
+ * Every symmetric or Hermitian matrix, in a standard form: a falling diagonal centred on zero, a
  * non-negative first row, and a largest element of 5.
  */
 public record SignedDomain() implements Domain {
@@ -15,8 +16,8 @@ public record SignedDomain() implements Domain {
 
   @Override
   public boolean contains(SymmetricMatrix matrix) {
-    double[] given = matrix.upper();
-    double[] standard = standardForm(matrix).matrix().upper();
+    double[] given = matrix.row();
+    double[] standard = Arrays.copyOf(standardForm(matrix).matrix().row(), given.length);
     for (int i = 0; i < given.length; i++) {
       if (Math.abs(given[i] - standard[i]) > ROUNDING) {
         return false;
@@ -31,9 +32,10 @@ public record SignedDomain() implements Domain {
   }
 
   static Placement standardForm(SymmetricMatrix original) {
-    SymmetricMatrix matrix = Basis.flipSigns(Basis.sortDiagonal(original));
+    Placement turned = Basis.standard(original);
+    SymmetricMatrix matrix = turned.matrix();
     int last = matrix.order() - 1;
-    return Placement.stretched(matrix, matrix.get(0, 0) / 2 + matrix.get(last, last) / 2, LARGEST);
+    return turned.stretched(matrix.get(0, 0) / 2 + matrix.get(last, last) / 2, LARGEST);
   }
 
   @Override

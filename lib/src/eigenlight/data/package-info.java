@@ -13,6 +13,7 @@
 //SOURCES NormalDomain.java
 //SOURCES PlacedSamples.java
 //SOURCES Placement.java
+//SOURCES Question.java
 //SOURCES Samples.java
 //SOURCES SignedDomain.java
 //SOURCES SymmetricMatrix.java

@@ -3,6 +3,7 @@ package eigenlight.engine;
 import static eigenlight.engine.Lanes.all;
 import static eigenlight.engine.Lanes.load;
 
+import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
 /** Kingma and Ba's optimiser (arXiv:1412.6980), on a flat vector. */
@@ -10,10 +11,16 @@ public final class Adam {
   private static final float BETA1 = 0.9f;
   private static final float EPSILON = 1e-8f;
 
+  private static final int OBSERVE_EVERY = 8;
+
   private final float beta2;
   private final float[] rateFactors;
   private final float[] mean;
   private final float[] square;
+  private GradientAxes[] matrices = {};
+  private float[] moves = {};
+  private long steps;
+  private long nextRefresh;
   private double decay1 = 1;
   private double decay2 = 1;
 
@@ -36,6 +43,24 @@ public final class Adam {
     return Lanes.roundUp(parameters, Lanes.COUNT);
   }
 
+  /**
+   * Steps along the principal axes of one weight matrix's gradient, in place of weight by weight.
+   * The matrix lies row after row from {@code start} on, and all its weights have one rate. A step
+   * moves each by about that rate, and so a sum of n by √n times as much, so the rate is divided by
+   * √columns.
+   */
+  public synchronized void followAxesOf(int start, int rows, int columns) {
+    matrices = Arrays.copyOf(matrices, matrices.length + 1);
+    matrices[matrices.length - 1] = new GradientAxes(start, rows, columns);
+    moves = new float[mean.length];
+    Arrays.fill(
+        rateFactors,
+        start,
+        start + rows * columns,
+        (float) (rateFactors[start] / Math.sqrt(columns)));
+  }
+
+  /** Moves the values. It may overwrite the gradient. */
   public synchronized void step(float[] values, float[] gradient, double rate) {
     if (values.length != mean.length || gradient.length != mean.length) {
       throw new IllegalArgumentException("Adam was set up for " + mean.length + " parameters");
@@ -43,7 +68,39 @@ public final class Adam {
     // The floor keeps the powers from going subnormal, which is slow.
     decay1 = Math.max(1e-30, decay1 * BETA1);
     decay2 = Math.max(1e-30, decay2 * beta2);
-    update(values, gradient, (float) (-rate / (1 - decay1)), (float) (1 / (1 - decay2)));
+    float step = (float) (-rate / (1 - decay1));
+    float correction = (float) (1 / (1 - decay2));
+    if (matrices.length == 0) {
+      update(values, gradient, step, correction);
+      return;
+    }
+    alongAxes(gradient);
+    Arrays.fill(moves, 0);
+    update(moves, gradient, step, correction);
+    for (GradientAxes matrix : matrices) {
+      matrix.rotate(moves, true);
+    }
+    for (int i = 0; i < values.length; i++) {
+      values[i] += moves[i];
+    }
+  }
+
+  // The axes cost more than a step, and turn ever more slowly, so they are renewed ever less often.
+  private void alongAxes(float[] gradient) {
+    boolean refreshes = steps >= nextRefresh;
+    for (GradientAxes matrix : matrices) {
+      if (steps % OBSERVE_EVERY == 0) {
+        matrix.observe(gradient);
+      }
+      if (refreshes) {
+        matrix.refresh();
+      }
+      matrix.rotate(gradient, false);
+    }
+    if (refreshes) {
+      nextRefresh = steps + OBSERVE_EVERY + (long) (3 * Math.sqrt((double) steps));
+    }
+    steps++;
   }
 
   private void update(float[] values, float[] gradient, float step, float correction) {

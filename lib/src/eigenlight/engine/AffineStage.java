@@ -10,7 +10,7 @@ import static eigenlight.engine.Tiles.store;
 import java.util.Arrays;
 import jdk.incubator.vector.FloatVector;
 
-/** A trained map in the electronics: from features to phases, or from detectors to outputs. */
+/** A trained map in the electronics: from inputs to phases, or from detectors to outputs. */
 final class AffineStage implements Stage {
   // The rows whose running sums the gradient's kernel keeps in registers.
   private static final int ROWS = 8;
@@ -20,9 +20,8 @@ final class AffineStage implements Stage {
   private final int columns;
   private final int weights;
   private final int bias;
-  private final int terms;
-  private final PackedMatrix matrix;
-  private final PackedMatrix transpose;
+  private final MatrixView matrix;
+  private final MatrixView transpose;
   private final float[][] out;
   private final float[][] result;
   // For each vector's worth of columns: a block's inputs sample by sample, and the sums row by row.
@@ -32,38 +31,29 @@ final class AffineStage implements Stage {
 
   /**
    * {@code weights} and {@code bias} are where those start among the parameters, and a bias of −1
-   * is none. A map with a bias is the first stage: its input ends with a row of ones, and needs no
-   * gradient.
+   * is none. The backward pass leaves out the first {@code given} columns, which need no gradient.
    */
-  AffineStage(Workspace work, int columns, int weights, int bias, int rows, float[][] out) {
+  AffineStage(
+      Workspace work, int columns, int given, int weights, int bias, int rows, float[][] out) {
     this.work = work;
     this.rows = rows;
     this.columns = columns;
     this.weights = weights;
     this.bias = bias;
     this.out = out;
-    terms = columns + (bias < 0 ? 0 : 1);
-    matrix = new PackedMatrix(rows, terms);
-    transpose = new PackedMatrix(bias < 0 ? columns : 0, rows);
-    result = work.tile(bias < 0 ? columns : 0);
+    matrix = new MatrixView(work.values, weights, rows, columns);
+    transpose = matrix.transposedFrom(given);
+    result = work.tile(columns - given);
+    int terms = columns + (bias < 0 ? 0 : 1);
     bySample = new float[Lanes.roundUp(terms, Lanes.COUNT) / Lanes.COUNT][];
     sums = new float[bySample.length][];
     for (int part = 0; part < sums.length; part++) {
       bySample[part] = Tiles.block(ROW * Lanes.COUNT);
       sums[part] = Tiles.block(Lanes.roundUp(rows, ROWS) * Lanes.COUNT);
     }
-  }
-
-  @Override
-  public void prepare() {
-    for (int row = 0; row < rows; row++) {
-      matrix.setRow(row, work.values, weights + row * columns, 1, columns);
-      if (bias >= 0) {
-        matrix.set(row, columns, work.values[bias + row]);
-      }
-    }
-    for (int column = 0; bias < 0 && column < columns; column++) {
-      transpose.setRow(column, work.values, weights + column, columns, rows);
+    // The bias is the weight of one more input, which is always 1.
+    for (int sample = 0; bias >= 0 && sample < ROW; sample++) {
+      Tiles.put(bySample[sums.length - 1], sample * Lanes.COUNT + columns % Lanes.COUNT, 1);
     }
   }
 
@@ -72,6 +62,9 @@ final class AffineStage implements Stage {
     in = tile;
     for (int b = 0; b < blocks; b++) {
       matrix.multiply(tile[b], out[b]);
+      if (bias >= 0) {
+        addBias(out[b]);
+      }
     }
     return out;
   }
@@ -106,8 +99,16 @@ final class AffineStage implements Stage {
     }
   }
 
+  private void addBias(float[] block) {
+    for (int row = 0; row < rows; row++) {
+      FloatVector added = all(work.values[bias + row]);
+      store(block, row * ROW, load(block, row * ROW).add(added));
+      store(block, row * ROW + Lanes.COUNT, load(block, row * ROW + Lanes.COUNT).add(added));
+    }
+  }
+
   private void transposeInputs(float[] block) {
-    for (int column = 0; column < terms; column++) {
+    for (int column = 0; column < columns; column++) {
       float[] to = bySample[column / Lanes.COUNT];
       int lane = column % Lanes.COUNT;
       for (int sample = 0; sample < ROW; sample++) {

@@ -28,8 +28,9 @@ final class DenseStage implements Stage {
   private final float[][] out;
   private final float[] sums;
 
-  private final PackedMatrix matrix;
-  private final PackedMatrix transpose;
+  private final float[] entries;
+  private final MatrixView matrix;
+  private final MatrixView transpose;
   private final int patchesPerRow;
   private float[][] in = {};
 
@@ -45,8 +46,9 @@ final class DenseStage implements Stage {
       Tiles.set(identity, row, row, 1);
     }
     out = work.tile(outRows);
-    matrix = new PackedMatrix(outRows, inRows);
-    transpose = new PackedMatrix(inRows, outRows);
+    entries = new float[outRows * inRows];
+    matrix = new MatrixView(entries, 0, outRows, inRows);
+    transpose = matrix.transposedFrom(0);
     patchesPerRow = Lanes.roundUp(inRows, ROW_GROUP) / ROW_GROUP;
     sums = Tiles.block(outRows / 2 * patchesPerRow * PATCH);
   }
@@ -57,9 +59,7 @@ final class DenseStage implements Stage {
     float[][] columns = run.forward(identity, Tiles.blocks(inRows));
     for (int row = 0; row < outRows; row++) {
       for (int column = 0; column < inRows; column++) {
-        float entry = Tiles.get(columns, row, column);
-        matrix.set(row, column, entry);
-        transpose.set(column, row, entry);
+        entries[row * inRows + column] = Tiles.get(columns, row, column);
       }
     }
   }

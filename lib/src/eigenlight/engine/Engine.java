@@ -2,6 +2,7 @@ package eigenlight.engine;
 
 import static eigenlight.engine.Tiles.ROW;
 
+import eigenlight.optics.DetectorNoise;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Light;
@@ -11,6 +12,7 @@ import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
 import eigenlight.optics.Section;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -27,20 +29,22 @@ public final class Engine {
   // A tile of this many samples of the paper's chip fits a level-1 cache.
   private static final int MAX_TILE_SAMPLES = 128;
 
+  /** One trip of the light: the feed, the chip and the detectors. */
+  private record Pass(
+      List<Stage> entrance, @Nullable PhaseFeed feed, Circuit circuit, Photodiodes photodiodes) {}
+
   private final Network network;
   private final Workspace work;
-  private final Circuit circuit;
-  private final @Nullable PhaseFeed phaseFeed;
-  private final List<Stage> entrance;
-  private final Pipeline pipeline;
+  private final Pass[] passes;
+  private final Passes optics;
   private final Readout readout;
   private final TrainedLaw law;
   private final Batch batch;
+  private final Gaussians meterNoise = new Gaussians();
+  private final boolean budgetHasNoise;
   private final int capacity;
   private final int count;
-  private final int weights;
-  private final int[] stuckHeaters;
-  private final float[] stuckRadians;
+  private final StuckHeaters stuck;
 
   /** With {@code skips}, blocks have the skip connections that {@link #setSkipWeight} fades. */
   public Engine(Parameters parameters, Hardware hardware, int batchSize, boolean skips) {
@@ -54,27 +58,31 @@ public final class Engine {
     int lawParameters = network.chip().nonlinearity().parameters().size();
     work = new Workspace(network.chip(), count + lawParameters, tileSamples(network, batchSize));
     System.arraycopy(flat, 0, work.values, 0, count);
-    circuit =
-        new Circuit(
-            work, network.firstHeater(), network.fedHeaters(), Part.GAINS.start(network), false);
-    circuit.use(hardware);
-    phaseFeed =
-        network.feed().setsPhases()
-            ? new PhaseFeed(work, network, hardware, circuit.shifters)
-            : null;
-    entrance = phaseFeed != null ? List.of(phaseFeed) : Pipeline.fieldFeed(work, network, hardware);
-    pipeline = new Pipeline(work, network, circuit, entrance, batchSize, skips);
-    readout = new Readout(work, network);
-    law = new TrainedLaw(work, circuit, count);
-    batch = new Batch(work, network.features(), network.outputs(), batchSize);
-    weights = Part.WEIGHTS.start(network);
-    stuckHeaters = new int[hardware.stuckHeaters().size()];
-    stuckRadians = new float[stuckHeaters.length];
-    int i = 0;
-    for (var stuck : hardware.stuckHeaters().entrySet()) {
-      stuckHeaters[i] = stuck.getKey();
-      stuckRadians[i++] = stuck.getValue().floatValue();
+    passes = new Pass[network.passes()];
+    List<Stage> chains = new ArrayList<>();
+    int firstGain = Part.GAINS.start(network);
+    for (int pass = 0; pass < passes.length; pass++) {
+      Circuit circuit =
+          new Circuit(work, network.firstHeater(), network.fedHeaters(), firstGain, false);
+      circuit.use(hardware);
+      PhaseFeed feed =
+          network.feed().setsPhases()
+              ? new PhaseFeed(work, network, pass, hardware, circuit.shifters)
+              : null;
+      List<Stage> entrance =
+          feed != null ? List.of(feed) : Pipeline.fieldFeed(work, network, hardware);
+      Pipeline pipeline = new Pipeline(work, network, circuit, entrance, batchSize, skips);
+      Photodiodes photodiodes = new Photodiodes(work, network, pipeline.outputRows);
+      passes[pass] = new Pass(entrance, feed, circuit, photodiodes);
+      chains.add(new Chain(List.of(pipeline.chain, photodiodes)));
     }
+    optics = new Passes(work, network.features(), network.detectors(), network.memory(), chains);
+    readout = new Readout(work, network);
+    // The nonlinear elements hold the values of the circuit that was set up last.
+    law = new TrainedLaw(work, passes[passes.length - 1].circuit.shared, count);
+    batch = new Batch(work, network.features(), network.outputs(), batchSize);
+    budgetHasNoise = !DetectorNoise.of(network.chip()).isZero();
+    stuck = new StuckHeaters(network, hardware);
   }
 
   // Fed phases take rows of their own, so their tile is one block. A linear layer's matrix is a
@@ -100,7 +108,7 @@ public final class Engine {
 
   /** A snapshot of the parameters, on a chip whose nonlinearity has its trained values. */
   public synchronized Parameters parameters() {
-    holdStuckHeaters();
+    stuck.hold(work.values);
     Nonlinearity now = law.current();
     Network trained = now.equals(network.chip().nonlinearity()) ? network : network.with(now);
     return Parameters.of(trained, Arrays.copyOf(work.values, count));
@@ -125,9 +133,11 @@ public final class Engine {
 
   /** Draws a Gaussian error for every phase. One that is fed gets another for each sample. */
   public synchronized void drawPhaseNoise(double radians, RandomGenerator random) {
-    circuit.taps.drawNoise(radians, random);
-    if (phaseFeed != null) {
-      phaseFeed.setNoise(radians, random.nextLong());
+    for (Pass pass : passes) {
+      pass.circuit.taps.drawNoise(radians, random);
+      if (pass.feed != null) {
+        pass.feed.setNoise(radians, random.nextLong());
+      }
     }
   }
 
@@ -148,63 +158,109 @@ public final class Engine {
 
   /** Works out the loaded batch's mean loss, and its gradient. */
   public synchronized double differentiate(Loss loss) {
-    prepare();
-    pipeline.chain.prepare();
+    prepare(
+        passes.length > 1 && (loss.detectorNoise() > 0 || budgetHasNoise), loss.detectorNoise());
     readout.prepare(loss);
     Arrays.fill(work.gradient, 0);
     for (int tile = 0; tile < batch.tiles(); tile++) {
       int blocks = Tiles.blocks(batch.count(tile));
-      float[][] fields = forward(tile);
-      pipeline.chain.backward(readout.backward(fields, pipeline.outputRows, blocks, loss), blocks);
-      law.collect(batch.count(tile));
+      drawMeterNoise(blocks);
+      optics.backward(readout.backward(forward(tile), blocks, loss), blocks);
+      for (Pass pass : passes) {
+        law.collect(pass.circuit.probes, batch.count(tile));
+      }
     }
-    pipeline.chain.collect();
+    optics.collect();
     return readout.collect();
   }
 
-  /** Each row's intensity at each detector, row after row. It replaces the loaded batch. */
-  public synchronized float[] detect(float[] inputs) {
+  /** Each row's signal at each detector of each pass, row after row. It replaces the batch. */
+  public float[] detect(float[] inputs) {
+    return detect(inputs, null);
+  }
+
+  /** The same with the noise of the chip's budget, given each signal's standard Gaussian draw. */
+  public synchronized float[] detect(float[] inputs, float @Nullable [] draws) {
     int rows = requireRows(inputs.length, network.features());
-    int detectors = network.detectors();
-    float[] out = new float[Math.multiplyExact(rows, detectors)];
-    prepare();
-    pipeline.chain.prepare();
+    int signals = network.signals();
+    float[] out = new float[Math.multiplyExact(rows, signals)];
+    prepare(draws != null, 0);
     for (int from = 0; from < rows; from += capacity) {
       loadInputs(inputs, from, Math.min(capacity, rows - from));
       for (int tile = 0; tile < batch.tiles(); tile++) {
-        float[][] intensities = readout.detect(forward(tile), Tiles.blocks(batch.count(tile)));
-        copy(intensities, detectors, batch.count(tile), out, from + tile * work.tileSamples);
+        int first = from + tile * work.tileSamples;
+        if (draws != null) {
+          setMeterNoise(draws, first, batch.count(tile));
+        }
+        copy(forward(tile), signals, batch.count(tile), out, first * signals, signals);
       }
     }
     return out;
   }
 
-  /** The field in every waveguide for each row. It replaces the loaded batch. */
+  /** The field in every waveguide for each row, pass by pass. It replaces the loaded batch. */
   public synchronized Light light(float[] inputs) {
     int rows = requireRows(inputs.length, network.features());
     int[] widths = network.mesh().widths();
     float[][] fields = new float[widths.length][];
     for (int depth = 0; depth < widths.length; depth++) {
-      fields[depth] = new float[Math.multiplyExact(rows, 2 * widths[depth])];
+      fields[depth] = new float[Math.multiplyExact(rows, 2 * widths[depth] * passes.length)];
     }
-    prepare();
-    Stage feed = new Chain(entrance);
-    feed.prepare();
-    new Chain(circuit.stages).prepare();
+    prepare(false, 0);
     int each = Math.min(capacity, work.tileSamples);
     for (int from = 0; from < rows; from += each) {
       int samples = Math.min(each, rows - from);
       loadInputs(inputs, from, samples);
-      work.targets = batch.targets[0];
-      float[][] tile = feed.forward(batch.inputs[0], Tiles.blocks(samples));
-      copy(tile, 2 * widths[0], samples, fields[0], from);
-      for (int i = 0; i < circuit.stages.size(); i++) {
-        Section section = circuit.sections.get(i);
-        tile = circuit.stages.get(i).forward(tile, Tiles.blocks(samples));
-        copy(tile, 2 * section.outputs(), samples, fields[section.layer() + 1], from);
+      forward(0);
+      for (int pass = 0; pass < passes.length; pass++) {
+        trace(pass, samples, fields, from * passes.length + pass);
       }
     }
     return new Light(network.mesh(), fields);
+  }
+
+  // Runs one pass again section by section, since its pipeline may have merged some.
+  private void trace(int pass, int samples, float[][] fields, int firstSample) {
+    Circuit circuit = passes[pass].circuit;
+    Stage feed = new Chain(passes[pass].entrance);
+    feed.prepare();
+    float[][] tile = feed.forward(optics.inputs[pass], Tiles.blocks(samples));
+    int rows = 2 * network.chip().inputs();
+    copy(tile, rows, samples, fields[0], firstSample * rows, passes.length * rows);
+    for (int i = 0; i < circuit.stages.size(); i++) {
+      Section section = circuit.sections.get(i);
+      tile = circuit.stages.get(i).forward(tile, Tiles.blocks(samples));
+      rows = 2 * section.outputs();
+      // A last section beyond the mesh's layers only picks the watched outputs.
+      if (section.layer() + 1 < fields.length) {
+        copy(
+            tile,
+            rows,
+            samples,
+            fields[section.layer() + 1],
+            firstSample * rows,
+            passes.length * rows);
+      }
+    }
+  }
+
+  private void drawMeterNoise(int blocks) {
+    for (Pass pass : passes) {
+      for (int b = 0; pass.photodiodes.noisy && b < blocks; b++) {
+        Arrays.fill(pass.photodiodes.draws[b], 0);
+        meterNoise.add(1, pass.photodiodes.draws[b], network.detectors());
+      }
+    }
+  }
+
+  private void setMeterNoise(float[] draws, int firstRow, int samples) {
+    int ports = network.detectors();
+    for (int sample = 0, at = firstRow * network.signals(); sample < samples; sample++) {
+      for (Pass pass : passes) {
+        Tiles.setColumn(pass.photodiodes.draws[sample / ROW], sample % ROW, draws, at, ports);
+        at += ports;
+      }
+    }
   }
 
   private void loadInputs(float[] inputs, int from, int samples) {
@@ -214,37 +270,29 @@ public final class Engine {
     }
   }
 
-  private static void copy(float[][] tile, int rows, int samples, float[] out, int firstSample) {
-    for (int sample = 0, at = firstSample * rows; sample < samples; sample++) {
+  // Each sample's rows go side by side, and the samples go stride apart.
+  private static void copy(float[][] tile, int rows, int samples, float[] out, int at, int stride) {
+    for (int sample = 0; sample < samples; sample++) {
       for (int row = 0; row < rows; row++) {
-        out[at++] = Tiles.get(tile, row, sample);
+        out[at + sample * stride + row] = Tiles.get(tile, row, sample);
       }
     }
   }
 
-  private void prepare() {
-    holdStuckHeaters();
+  private void prepare(boolean noisyMeters, double relativeNoise) {
+    stuck.hold(work.values);
     law.prepare();
-    circuit.taps.update(work.values, network.firstHeater());
-  }
-
-  // Whatever an optimiser did to them since.
-  private void holdStuckHeaters() {
-    for (int i = 0; i < stuckHeaters.length; i++) {
-      int heater = stuckHeaters[i];
-      if (heater >= network.firstHeater()) {
-        work.values[heater - network.firstHeater()] = stuckRadians[i];
-      }
-      if (heater < circuit.shifters.count) {
-        int row = weights + heater * network.features();
-        Arrays.fill(work.values, row, row + network.features(), 0);
-      }
+    for (Pass pass : passes) {
+      pass.circuit.taps.update(work.values, network.firstHeater());
+      pass.photodiodes.noisy = noisyMeters;
+      pass.photodiodes.relativeNoise = (float) relativeNoise;
     }
+    optics.prepare();
   }
 
   private float[][] forward(int tile) {
     work.targets = batch.targets[tile];
-    return pipeline.chain.forward(batch.inputs[tile], Tiles.blocks(batch.count(tile)));
+    return optics.forward(batch.inputs[tile], Tiles.blocks(batch.count(tile)));
   }
 
   private static int requireRows(int numbers, int each) {

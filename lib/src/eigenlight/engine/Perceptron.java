@@ -6,128 +6,172 @@ import static eigenlight.engine.Tiles.load;
 import static eigenlight.engine.Tiles.store;
 
 import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Network;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import jdk.incubator.vector.FloatVector;
 
 /**
- * A network with no light: two affine maps around a smooth rectifier, {@code x + √(x² + 1)}. Tables
- * are flat arrays, row after row.
+ * A network with no light, wired as a photonic one is: a layer of units for each pass, which sees
+ * the same earlier layers, and an affine map from them all. Tables are flat arrays, row after row.
  */
 public final class Perceptron {
-  private final int features;
-  private final int hidden;
-  private final int outputs;
-  private final int offsets;
+  private final Network like;
+  private final int width;
   private final Workspace work;
-  private final AffineStage first;
-  private final AffineStage second;
+  private final Stage chain;
   private final float[][] inputs;
-  private final float[][] roots;
-  private final float[][] units;
   private final float[][] deviations;
   private final Adam adam;
 
-  public Perceptron(int features, int hidden, int outputs, RandomGenerator random) {
-    this.features = features;
-    this.hidden = hidden;
-    this.outputs = outputs;
-    int biases = features * hidden;
-    int readout = biases + hidden;
-    offsets = readout + hidden * outputs;
-    work = new Workspace(ChipDesign.of("1"), offsets + outputs, ROW);
-    units = work.tile(hidden);
-    first = new AffineStage(work, features, 0, biases, hidden, units);
-    second = new AffineStage(work, hidden, readout, -1, outputs, work.tile(outputs));
-    inputs = work.tile(features + 1);
-    Tiles.fill(inputs[0], features * ROW, (features + 1) * ROW, 1);
-    roots = work.tile(hidden);
-    deviations = work.tile(outputs);
-    for (int i = 0; i < offsets; i++) {
-      double sigma =
-          i < biases ? 1 / Math.sqrt(features) : i < readout ? 1 : 0.1 / Math.sqrt(hidden);
-      work.values[i] = (float) (sigma * random.nextGaussian());
+  /**
+   * The widest one that multiplies no more than the electronics of {@code like}.
+   *
+   * @param sines whether a unit is sin x, or the smooth rectifier x + √(x² + 1) − 1
+   */
+  public Perceptron(Network like, boolean sines, double beta2, RandomGenerator random) {
+    this.like = like;
+    int fitting = 1;
+    while (multiplications(fitting + 1) <= like.multiplications()) {
+      fitting++;
     }
+    width = fitting;
+    int layers = like.passes();
+    work =
+        new Workspace(ChipDesign.of("1"), multiplications() + layers * width + like.outputs(), ROW);
     float[] factors = new float[work.values.length];
     Arrays.fill(factors, 1);
-    adam = new Adam(factors, 0.99);
+    adam = new Adam(factors, beta2);
+    List<Stage> stages = new ArrayList<>();
+    int at = 0;
+    for (int layer = 0; layer < layers; layer++) {
+      int columns = columns(layer, width);
+      stages.add(
+          new Chain(
+              List.of(affine(at, width, columns, like.features(), 1, random), new Units(sines))));
+      at += width * (columns + 1);
+    }
+    Stage units = new Passes(work, like.features(), width, like.memory(), stages);
+    chain = new Chain(List.of(units, affine(at, like.outputs(), layers * width, 0, 0.1, random)));
+    inputs = work.tile(like.features());
+    deviations = work.tile(like.outputs());
+  }
+
+  /** The units in a layer. */
+  public int width() {
+    return width;
+  }
+
+  public int multiplications() {
+    return multiplications(width);
   }
 
   /** One step of Adam on {@code d² + tail·d⁴}, over about this many rows drawn at random. */
   public synchronized void step(
       float[] x, float[] y, int batchSize, double tail, double rate, RandomGenerator random) {
+    int features = like.features();
+    int outputs = like.outputs();
     int rows = x.length / features;
     if (rows * features != x.length || rows * outputs != y.length) {
       throw new IllegalArgumentException("the tables do not hold the same rows");
     }
-    first.prepare();
-    second.prepare();
-    Arrays.fill(work.gradient, 0);
     for (int block = 0; block < Tiles.blocks(batchSize); block++) {
       for (int s = 0; s < ROW; s++) {
         int row = random.nextInt(rows);
         Tiles.setColumn(inputs[0], s, x, row * features, features);
         Tiles.setColumn(deviations[0], s, y, row * outputs, outputs);
       }
-      float[] sums = forward();
+      float[] predicted = chain.forward(inputs, 1)[0];
       for (int at = 0; at < outputs * ROW; at++) {
-        float d =
-            Tiles.at(sums, at) + work.values[offsets + at / ROW] - Tiles.at(deviations[0], at);
-        float derivative = d * (1 + 2 * (float) tail * d * d) / batchSize;
-        Tiles.put(deviations[0], at, derivative);
-        work.gradient[offsets + at / ROW] += derivative;
+        float d = Tiles.at(predicted, at) - Tiles.at(deviations[0], at);
+        Tiles.put(deviations[0], at, d * (1 + 2 * (float) tail * d * d) / batchSize);
       }
-      float[][] gradient = second.backward(deviations, 1);
-      pullBack(gradient[0]);
-      first.backward(gradient, 1);
+      chain.backward(deviations, 1);
     }
-    first.collect();
-    second.collect();
+    chain.collect();
     adam.step(work.values, work.gradient, rate);
   }
 
   public synchronized float[] predict(float[] x) {
+    int features = like.features();
+    int outputs = like.outputs();
     if (x.length % features != 0) {
       throw new IllegalArgumentException(x.length + " numbers are no rows of " + features);
     }
-    first.prepare();
-    second.prepare();
     float[] y = new float[x.length / features * outputs];
     for (int from = 0; from < x.length / features; from += ROW) {
       int count = Math.min(ROW, x.length / features - from);
       for (int s = 0; s < count; s++) {
         Tiles.setColumn(inputs[0], s, x, (from + s) * features, features);
       }
-      float[] sums = forward();
+      float[][] predicted = chain.forward(inputs, 1);
       for (int i = 0; i < count * outputs; i++) {
-        int out = i % outputs;
-        y[from * outputs + i] =
-            Tiles.at(sums, out * ROW + i / outputs) + work.values[offsets + out];
+        y[from * outputs + i] = Tiles.get(predicted, i % outputs, i / outputs);
       }
     }
     return y;
   }
 
-  private float[] forward() {
-    rectify(first.forward(inputs, 1)[0], roots[0]);
-    return second.forward(units, 1)[0];
+  private int columns(int layer, int units) {
+    return like.features() + Math.min(layer, like.memory()) * units;
   }
 
-  private void rectify(float[] values, float[] kept) {
-    for (int at = 0; at < hidden * ROW; at += Lanes.COUNT) {
-      FloatVector x = load(values, at);
-      FloatVector root = x.fma(x, all(1)).sqrt();
-      store(kept, at, root);
-      store(values, at, x.add(root));
+  private int multiplications(int units) {
+    int sum = 0;
+    for (int layer = 0; layer < like.passes(); layer++) {
+      sum += units * (columns(layer, units) + like.outputs());
     }
+    return sum;
   }
 
-  // The rectifier's derivative is its value over the root.
-  private void pullBack(float[] gradient) {
-    float[] values = units[0];
-    float[] kept = roots[0];
-    for (int at = 0; at < hidden * ROW; at += Lanes.COUNT) {
-      store(gradient, at, load(gradient, at).mul(load(values, at)).div(load(kept, at)));
+  // Its weights start at a place among the parameters, and its biases follow them.
+  private Stage affine(
+      int at, int rows, int columns, int given, double size, RandomGenerator random) {
+    for (int i = 0; i < rows * (columns + 1); i++) {
+      double sigma = i < rows * columns ? size / Math.sqrt(columns) : size;
+      work.values[at + i] = (float) (sigma * random.nextGaussian());
+    }
+    if (like.passes() > 1) {
+      adam.followAxesOf(at, rows, columns);
+    }
+    return new AffineStage(work, columns, given, at, at + rows * columns, rows, work.tile(rows));
+  }
+
+  /** A layer's nonlinearity, on a tile of one block. */
+  private final class Units implements Stage {
+    private final boolean sines;
+    private final float[][] out = work.tile(width);
+    private final float[] slopes = work.tile(width)[0];
+
+    Units(boolean sines) {
+      this.sines = sines;
+    }
+
+    @Override
+    public float[][] forward(float[][] in, int blocks) {
+      if (sines) {
+        Phases.exponentiate(in[0], width * ROW, slopes, out[0]);
+      } else {
+        rectify(in[0], out[0]);
+      }
+      return out;
+    }
+
+    @Override
+    public float[][] backward(float[][] gradient, int blocks) {
+      Tiles.multiply(gradient[0], slopes, width * ROW);
+      return gradient;
+    }
+
+    private void rectify(float[] from, float[] to) {
+      for (int at = 0; at < width * ROW; at += Lanes.COUNT) {
+        FloatVector x = load(from, at);
+        FloatVector root = x.fma(x, all(1)).sqrt();
+        store(slopes, at, x.add(root).div(root));
+        store(to, at, x.add(root).sub(all(1)));
+      }
     }
   }
 }

@@ -1,58 +1,34 @@
 package eigenlight.engine;
 
-import static eigenlight.engine.Lanes.all;
 import static eigenlight.engine.Tiles.CHANNEL;
 import static eigenlight.engine.Tiles.ROW;
-import static eigenlight.engine.Tiles.bounded;
-import static eigenlight.engine.Tiles.load;
-import static eigenlight.engine.Tiles.store;
 
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Network;
-import eigenlight.optics.Part;
-import java.util.SplittableRandom;
 
 /**
- * Makes the shifters' phases affine in the features, and sends the laser's light into the chip. The
+ * Makes one pass's phases affine in its inputs, and sends the laser's light into the chip. The
  * gradient passes straight through the DAC's steps.
  */
 final class PhaseFeed implements Stage {
-  private static final int NOISE_BITS = 12;
-
-  /** A row of noise is a run of this table from a random place, which costs one load a vector. */
-  private static final class Noise {
-    static final float[] GAUSSIANS = Tiles.block((1 << NOISE_BITS) + ROW);
-
-    static {
-      SplittableRandom random = new SplittableRandom(0);
-      // Each value has its negative half the table away, so the noise has no mean.
-      int half = 1 << (NOISE_BITS - 1);
-      for (int i = 0; i < 2 * half + ROW; i++) {
-        float value = i < half ? (float) random.nextGaussian() : -Tiles.at(GAUSSIANS, i - half);
-        Tiles.put(GAUSSIANS, i, value);
-      }
-    }
-
-    private Noise() {}
-  }
-
   private final Shifters shifters;
   private final AffineStage affine;
   private final Phases.Dac dac;
   private final int sources;
   private final float[] laser;
   private final float[][] out;
+  private final Gaussians gaussians = new Gaussians();
   private float noise;
-  private long state;
 
-  PhaseFeed(Workspace work, Network network, Hardware hardware, Shifters shifters) {
+  PhaseFeed(Workspace work, Network network, int pass, Hardware hardware, Shifters shifters) {
     this.shifters = shifters;
     affine =
         new AffineStage(
             work,
+            network.feedInputs(pass),
             network.features(),
-            Part.WEIGHTS.start(network),
-            Part.PHASES.start(network),
+            network.firstWeight(pass),
+            network.firstPhase(pass),
             shifters.count,
             shifters.phases);
     dac = Phases.Dac.of(work.chip);
@@ -70,12 +46,7 @@ final class PhaseFeed implements Stage {
   /** Gives every phase of every sample a Gaussian error of its own from now on. */
   void setNoise(double radians, long seed) {
     noise = (float) radians;
-    state = seed;
-  }
-
-  @Override
-  public void prepare() {
-    affine.prepare();
+    gaussians.seed(seed);
   }
 
   @Override
@@ -84,7 +55,7 @@ final class PhaseFeed implements Stage {
     for (int b = 0; b < blocks; b++) {
       Phases.quantise(phases[b], shifters.count * ROW, dac);
       if (noise > 0) {
-        addNoise(phases[b]);
+        gaussians.add(noise, phases[b], shifters.count);
       }
       shifters.update(b);
       Tiles.copy(laser, 0, out[b], 0, sources * CHANNEL);
@@ -100,21 +71,5 @@ final class PhaseFeed implements Stage {
   @Override
   public void collect() {
     affine.collect();
-  }
-
-  private void addNoise(float[] phases) {
-    long next = state;
-    for (int row = 0; row < shifters.count * ROW; row += ROW) {
-      // Knuth's linear congruential generator, whose top bits are its best.
-      next = next * 6364136223846793005L + 1442695040888963407L;
-      int from = bounded((int) (next >>> (Long.SIZE - NOISE_BITS)));
-      for (int v = 0; v < ROW; v += Lanes.COUNT) {
-        store(
-            phases,
-            row + v,
-            load(Noise.GAUSSIANS, from + v).fma(all(noise), load(phases, row + v)));
-      }
-    }
-    state = next;
   }
 }

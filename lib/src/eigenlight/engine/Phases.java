@@ -26,8 +26,8 @@ final class Phases {
   record Dac(float first, float lastCode, float halfGap) {
     static Dac of(ChipDesign chip) {
       return new Dac(
-          (float) (Math.PI * Math.pow(chip.dacVolts() / chip.piVolts(), 2)),
-          (float) Math.rint(chip.maxVolts() / chip.dacVolts()),
+          (float) (Math.PI * Math.pow(chip.dacStep() / chip.piSetting(), 2)),
+          (float) Math.rint(chip.maxSetting() / chip.dacStep()),
           (float) Math.max(0, Math.PI - chip.maxRadians() / 2));
     }
   }

@@ -1,7 +1,6 @@
 package eigenlight.engine;
 
 import static eigenlight.engine.Lanes.all;
-import static eigenlight.engine.Tiles.CHANNEL;
 import static eigenlight.engine.Tiles.ROW;
 import static eigenlight.engine.Tiles.bounded;
 import static eigenlight.engine.Tiles.load;
@@ -16,7 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import jdk.incubator.vector.FloatVector;
 
-/** The detectors and the loss: fields to predictions, and deviations back to fields. */
+/** The last map and the loss: the detectors' signals to predictions, and deviations back. */
 final class Readout {
   // Vectors of running sums for each output: the loss, and its derivatives by scale and offset.
   private static final int SUMS = 3;
@@ -39,7 +38,7 @@ final class Readout {
   private final float[] offsets;
   // The square of the factor by which each port's noise reaches the outputs.
   private final float[] noiseGains;
-  private final float[][] intensities;
+  private final boolean onePass;
   private final float[][] bySignal;
   private final float[] sums;
   private final float[] variances;
@@ -49,21 +48,21 @@ final class Readout {
   Readout(Workspace work, Network network) {
     this.work = work;
     detector = network.detector();
-    noise = detector == Detector.NONE ? new DetectorNoise(0, 0) : DetectorNoise.of(work.chip);
-    ports = network.detectors();
+    noise = detector == Detector.NONE ? DetectorNoise.NONE : DetectorNoise.of(work.chip);
+    ports = network.signals();
     outputs = network.outputs();
     logRatio = Part.LOG_OUTPUT_RATIO.start(network);
     portScales = Part.PORT_SCALES.start(network);
     portOffsets = Part.PORT_OFFSETS.start(network);
     affine =
         detector == Detector.AFFINE
-            ? new AffineStage(work, ports, portScales, -1, outputs, work.tile(outputs))
+            ? new AffineStage(work, ports, 0, portScales, -1, outputs, work.tile(outputs))
             : new Chain(List.of());
     centres = new double[outputs];
     scales = new float[outputs];
     offsets = new float[outputs];
     noiseGains = new float[ports];
-    intensities = work.tile(ports);
+    onePass = network.passes() == 1;
     bySignal = work.tile(outputs);
     sums = Tiles.block(SUMS * outputs * Lanes.COUNT);
     variances = Tiles.block(ports * Lanes.COUNT);
@@ -76,7 +75,8 @@ final class Readout {
       scales[out] = detector == Detector.PER_PORT ? ratio * work.values[portScales + out] : ratio;
       offsets[out] = hasOffsets() ? work.values[portOffsets + out] : 0;
     }
-    noisy = loss.detectorNoise() > 0 || !noise.isZero();
+    // One pass's noise has an exact mean effect. That of several passes is drawn in the detectors.
+    noisy = onePass && (loss.detectorNoise() > 0 || !noise.isZero());
     for (int port = 0; noisy && port < ports; port++) {
       noiseGains[port] = detector == Detector.AFFINE ? 0 : scales[port] * scales[port];
       for (int out = 0; detector == Detector.AFFINE && out < outputs; out++) {
@@ -86,23 +86,9 @@ final class Readout {
     }
   }
 
-  /** A row for each detector: its intensity, or with no light the linear layer's value. */
-  float[][] detect(float[][] fields, int blocks) {
-    for (int b = 0; b < blocks; b++) {
-      if (detector == Detector.NONE) {
-        for (int port = 0; port < ports; port++) {
-          Tiles.copy(fields[b], port * CHANNEL, intensities[b], port * ROW, ROW);
-        }
-      } else {
-        square(fields[b], intensities[b]);
-      }
-    }
-    return intensities;
-  }
-
-  /** The loss's gradient at the first {@code rows} rows of the fields. */
-  float[][] backward(float[][] fields, int rows, int blocks, Loss loss) {
-    float[][] signals = affine.forward(detect(fields, blocks), blocks);
+  /** The loss's gradient by the detectors' signals. */
+  float[][] backward(float[][] intensities, int blocks, Loss loss) {
+    float[][] signals = affine.forward(intensities, blocks);
     Loss.Custom custom = loss.custom();
     for (int out = 0; out < outputs; out++) {
       if (custom == null) {
@@ -112,23 +98,11 @@ final class Readout {
       }
     }
     float[][] byIntensity = affine.backward(bySignal, blocks);
-    float[][] gradient = work.spare(fields);
-    for (int b = 0; b < blocks; b++) {
-      if (noisy) {
-        float relative = (float) (loss.detectorNoise() * loss.detectorNoise());
-        addNoise(intensities[b], work.targets[b], relative, byIntensity[b]);
-      }
-      if (detector == Detector.NONE) {
-        Arrays.fill(gradient[b], 0);
-        for (int port = 0; port < ports; port++) {
-          Tiles.copy(byIntensity[b], port * ROW, gradient[b], port * CHANNEL, ROW);
-        }
-      } else {
-        Tiles.fill(gradient[b], ports * CHANNEL, rows * ROW, 0);
-        pullBack(fields[b], byIntensity[b], gradient[b]);
-      }
+    float relative = (float) (loss.detectorNoise() * loss.detectorNoise() + noise.relative());
+    for (int b = 0; noisy && b < blocks; b++) {
+      addNoise(intensities[b], work.targets[b], relative, byIntensity[b]);
     }
-    return gradient;
+    return byIntensity;
   }
 
   /** Adds the detectors' gradient and returns the step's loss. */
@@ -169,16 +143,6 @@ final class Readout {
 
   private boolean hasOffsets() {
     return detector == Detector.PER_PORT || detector == Detector.AFFINE;
-  }
-
-  private void square(float[] fields, float[] to) {
-    for (int port = 0; port < ports; port++) {
-      for (int v = 0; v < ROW; v += Lanes.COUNT) {
-        FloatVector re = load(fields, port * CHANNEL + v);
-        FloatVector im = load(fields, port * CHANNEL + ROW + v);
-        store(to, port * ROW + v, re.fma(re, im.mul(im)));
-      }
-    }
   }
 
   // Leaves the loss's derivative by each signal in bySignal.
@@ -248,18 +212,6 @@ final class Readout {
         store(byIntensity, at, derivative.fma(all(noiseGains[port]), load(byIntensity, at)));
       }
       store(variances, port * Lanes.COUNT, sum);
-    }
-  }
-
-  private void pullBack(float[] fields, float[] byIntensity, float[] gradient) {
-    for (int port = 0; port < ports; port++) {
-      for (int v = 0; v < ROW; v += Lanes.COUNT) {
-        FloatVector once = load(byIntensity, port * ROW + v);
-        FloatVector twice = once.add(once);
-        int at = port * CHANNEL + v;
-        store(gradient, at, load(fields, at).mul(twice));
-        store(gradient, at + ROW, load(fields, at + ROW).mul(twice));
-      }
     }
   }
 }

@@ -34,6 +34,14 @@ final class Tiles {
     return new float[ORIGIN + floats];
   }
 
+  static float[][] tile(int rows, int samples) {
+    float[][] tile = new float[blocks(samples)][];
+    for (int b = 0; b < tile.length; b++) {
+      tile[b] = block(Lanes.roundUp(rows, 2 * ROW_GROUP) * ROW);
+    }
+    return tile;
+  }
+
   static FloatVector load(float[] block, int at) {
     return Lanes.load(block, ORIGIN + at);
   }
@@ -101,6 +109,13 @@ final class Tiles {
   /** The same offset, with a range that C2 knows: it then folds constants added to it. */
   static int bounded(int offset) {
     return offset & 0xFFFFFF;
+  }
+
+  /** Multiplies the first floats of one block by those of another. */
+  static void multiply(float[] values, float[] factors, int floats) {
+    for (int at = 0; at < floats; at += Lanes.COUNT) {
+      store(values, at, load(values, at).mul(load(factors, at)));
+    }
   }
 
   /** {@code out = a·x + b·y} on the first channels of a block; {@code out} may be x or y. */

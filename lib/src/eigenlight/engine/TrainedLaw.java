@@ -11,14 +11,15 @@ import java.util.List;
  */
 final class TrainedLaw {
   private final Workspace work;
-  private final Circuit circuit;
+  // The values that all the elements share, but for those with values of their own.
+  private final double[] shared;
   private final List<Parameter> parameters;
   private final int start;
   private final int[] trained;
 
-  TrainedLaw(Workspace work, Circuit circuit, int start) {
+  TrainedLaw(Workspace work, double[] shared, int start) {
     this.work = work;
-    this.circuit = circuit;
+    this.shared = shared;
     this.start = start;
     parameters = work.chip.nonlinearity().parameters();
     List<Integer> found = new ArrayList<>();
@@ -40,17 +41,17 @@ final class TrainedLaw {
     for (int k : trained) {
       Parameter p = parameters.get(k);
       work.values[start + k] = Math.max(0, Math.min(1, work.values[start + k]));
-      circuit.shared[k] = Math.min(p.greatest(), p.least() + range(p) * work.values[start + k]);
+      shared[k] = Math.min(p.greatest(), p.least() + range(p) * work.values[start + k]);
     }
   }
 
-  /** Adds one tile's derivatives. An element with values of its own takes no part. */
-  void collect(int samples) {
+  /** Adds one pass's derivatives for one tile. An element with values of its own takes no part. */
+  void collect(Probes probes, int samples) {
     for (int k : trained) {
       double sum = 0;
       for (int element = 0; element < work.elements.length; element++) {
-        for (int s = 0; work.elements[element] == circuit.shared && s < samples; s++) {
-          sum += Tiles.get(circuit.probes.byElement, element * parameters.size() + k, s);
+        for (int s = 0; work.elements[element] == shared && s < samples; s++) {
+          sum += Tiles.get(probes.byElement, element * parameters.size() + k, s);
         }
       }
       work.gradient[start + k] += (float) (sum * range(parameters.get(k)));
@@ -62,7 +63,7 @@ final class TrainedLaw {
     prepare();
     Nonlinearity law = work.chip.nonlinearity();
     for (int k : trained) {
-      law = law.with(parameters.get(k).name(), circuit.shared[k]);
+      law = law.with(parameters.get(k).name(), shared[k]);
     }
     return law;
   }

@@ -1,7 +1,6 @@
 package eigenlight.engine;
 
 import static eigenlight.engine.Tiles.ROW;
-import static eigenlight.engine.Tiles.ROW_GROUP;
 
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Section;
@@ -50,11 +49,7 @@ final class Workspace {
   }
 
   float[][] tile(int rows) {
-    float[][] tile = new float[tileSamples / ROW][];
-    for (int b = 0; b < tile.length; b++) {
-      tile[b] = Tiles.block(Lanes.roundUp(rows, 2 * ROW_GROUP) * ROW);
-    }
-    return tile;
+    return Tiles.tile(rows, tileSamples);
   }
 
   /** A tile for a gradient, other than the one in use. Two are enough, and they stay in cache. */

@@ -11,14 +11,18 @@
 //SOURCES Engine.java
 //SOURCES FeedStage.java
 //SOURCES GainStage.java
+//SOURCES Gaussians.java
+//SOURCES GradientAxes.java
 //SOURCES Lanes.java
 //SOURCES LinearFeed.java
+//SOURCES MatrixView.java
 //SOURCES MixStage.java
 //SOURCES NonlinearStage.java
-//SOURCES PackedMatrix.java
+//SOURCES Passes.java
 //SOURCES Perceptron.java
 //SOURCES PhaseFeed.java
 //SOURCES Phases.java
+//SOURCES Photodiodes.java
 //SOURCES Pipeline.java
 //SOURCES Probes.java
 //SOURCES Propagator.java
@@ -28,6 +32,7 @@
 //SOURCES Shifters.java
 //SOURCES SkipStage.java
 //SOURCES Stage.java
+//SOURCES StuckHeaters.java
 //SOURCES Tiles.java
 //SOURCES TrainedLaw.java
 //SOURCES Workspace.java

@@ -13,10 +13,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The feed, encoding and detector are open until you choose them with {@code with}. A recipe may
  * fill in what is open, and never changes what you chose.
+ *
+ * <p>A network may read its chip several times for one answer. Each such pass sets every phase as
+ * an affine function of the inputs and of the earlier passes' powers, and the answer is affine in
+ * all the powers. That gives a small chip depth and skip connections, and light stays the only
+ * nonlinearity.
  */
 public final class Network {
   public static final int MAX_ORDER = 16;
   public static final int MAX_FEATURES = 256;
+  public static final int MAX_PASSES = 64;
   private static final int MAX_FEED_WEIGHTS = 2_000_000;
 
   private final int features;
@@ -26,6 +32,8 @@ public final class Network {
   private final @Nullable Encoding encoding;
   private final @Nullable Detector detector;
   private final double fieldLimit;
+  private final int passes;
+  private final int memory;
 
   private Network(
       int features,
@@ -34,7 +42,9 @@ public final class Network {
       @Nullable Feed feed,
       @Nullable Encoding encoding,
       @Nullable Detector detector,
-      double fieldLimit) {
+      double fieldLimit,
+      int passes,
+      int memory) {
     this.features = features;
     this.outputs = outputs;
     this.chip = chip;
@@ -42,12 +52,26 @@ public final class Network {
     this.encoding = encoding;
     this.detector = detector;
     this.fieldLimit = fieldLimit;
+    this.passes = passes;
+    this.memory = memory;
+    require(
+        passes >= 1 && passes <= MAX_PASSES,
+        "passes must be 1 to " + MAX_PASSES + ", not " + passes);
+    require(memory >= 0, "a pass sees 0 or more earlier ones, not " + memory);
     require(
         features >= 1 && features <= MAX_FEATURES && outputs >= 1,
         "a network takes 1 to " + MAX_FEATURES + " inputs, and gives at least one output");
     require(
-        chip.ports() >= outputs,
-        "the mesh has " + chip.ports() + " outputs, too few for " + outputs + " answers");
+        chip.ports() * passes >= outputs,
+        "the mesh has "
+            + chip.ports()
+            + " outputs, too few for "
+            + outputs
+            + " answers in "
+            + passesInWords());
+    require(
+        passes == 1 || (feed() == Feed.PHASES && detector() == Detector.AFFINE),
+        "several passes need the feed 'phases' and the detector 'affine'");
     require(fieldLimit > 0, "the field limit must be positive");
     if (feed().setsPhases()) {
       checkPhaseFeed();
@@ -69,23 +93,50 @@ public final class Network {
 
   /** A network from any row of {@code features} numbers to {@code outputs} others. */
   public static Network of(int features, int outputs, ChipDesign chip) {
-    return new Network(features, outputs, chip, null, null, null, Double.POSITIVE_INFINITY);
+    return of(features, outputs, chip, 1);
+  }
+
+  /** The same with several passes, which may together give more outputs than the chip has ports. */
+  public static Network of(int features, int outputs, ChipDesign chip, int passes) {
+    return new Network(
+        features, outputs, chip, null, null, null, Double.POSITIVE_INFINITY, passes, MAX_PASSES);
+  }
+
+  /** Reads the chip this many times for one answer. */
+  public Network withPasses(int count) {
+    return new Network(
+        features, outputs, chip, feed, encoding, detector, fieldLimit, count, memory);
+  }
+
+  /**
+   * Lets each pass see only this many passes before it, in place of all. At 0 none sees another.
+   */
+  public Network withMemory(int count) {
+    return new Network(
+        features, outputs, chip, feed, encoding, detector, fieldLimit, passes, count);
+  }
+
+  /** The same chip and electronics for rows of other lengths. */
+  public Network resized(int inputs, int answers) {
+    return new Network(inputs, answers, chip, feed, encoding, detector, fieldLimit, passes, memory);
   }
 
   public Network with(Feed other) {
-    return new Network(features, outputs, chip, other, encoding, detector, fieldLimit);
+    return new Network(
+        features, outputs, chip, other, encoding, detector, fieldLimit, passes, memory);
   }
 
   public Network with(Encoding other) {
-    return new Network(features, outputs, chip, feed, other, detector, fieldLimit);
+    return new Network(features, outputs, chip, feed, other, detector, fieldLimit, passes, memory);
   }
 
   public Network with(Detector other) {
-    return new Network(features, outputs, chip, feed, encoding, other, fieldLimit);
+    return new Network(features, outputs, chip, feed, encoding, other, fieldLimit, passes, memory);
   }
 
   public Network with(ChipDesign other) {
-    return new Network(features, outputs, other, feed, encoding, detector, fieldLimit);
+    return new Network(
+        features, outputs, other, feed, encoding, detector, fieldLimit, passes, memory);
   }
 
   public Network with(Mesh other) {
@@ -101,7 +152,7 @@ public final class Network {
    * electronics that can do the work in place of the light.
    */
   public Network withFieldLimit(double limit) {
-    return new Network(features, outputs, chip, feed, encoding, detector, limit);
+    return new Network(features, outputs, chip, feed, encoding, detector, limit, passes, memory);
   }
 
   /**
@@ -121,7 +172,9 @@ public final class Network {
         best,
         encoding == null && best == Feed.LINEAR ? Encoding.COMPLEX : encoding,
         detector == null ? Detector.AFFINE : detector,
-        fieldLimit);
+        fieldLimit,
+        passes,
+        memory);
   }
 
   /** The numbers in a row of inputs. For a matrix, its upper triangle, taken row by row. */
@@ -144,7 +197,7 @@ public final class Network {
 
   /** While open, the paper's linear layer, or the phases on a chip that cannot set fields. */
   public Feed feed() {
-    return feed != null ? feed : chip.hasModulators() ? Feed.LINEAR : Feed.PHASES;
+    return feed != null ? feed : chip.hasModulators() && passes == 1 ? Feed.LINEAR : Feed.PHASES;
   }
 
   /** It matters only to a feed that sets fields. */
@@ -164,6 +217,47 @@ public final class Network {
   /** How many ports, from the first, have their light read. */
   public int detectors() {
     return detector() == Detector.AFFINE ? chip.ports() : outputs;
+  }
+
+  /** The readings of the chip that one answer takes. */
+  public int passes() {
+    return passes;
+  }
+
+  /** The most passes before it that any pass sees. */
+  public int memory() {
+    return Math.min(memory, passes - 1);
+  }
+
+  /** The powers that one answer reads, over all its passes. */
+  public int signals() {
+    return passes * detectors();
+  }
+
+  /**
+   * What a pass's phases depend on: the features, and then the powers that it sees, oldest first.
+   */
+  public int feedInputs(int pass) {
+    return features + Math.min(pass, memory) * chip.ports();
+  }
+
+  /** Where a pass's phases start in the flat vector of {@link Parameters}. */
+  public int firstPhase(int pass) {
+    return pass * (chip.heaters() - firstHeater());
+  }
+
+  /** Where a pass's weights start there. Each fed heater has a row of {@link #feedInputs}. */
+  public int firstWeight(int pass) {
+    return firstPhase(passes) + fedWeights(pass);
+  }
+
+  /** The weights of the fed heaters in the first passes. */
+  int fedWeights(int count) {
+    int inputs = 0;
+    for (int pass = 0; pass < count; pass++) {
+      inputs += feedInputs(pass);
+    }
+    return (int) Math.min(Integer.MAX_VALUE, (long) fedHeaters() * inputs);
   }
 
   /** How many heaters, from the first, get another phase from the feed for every row. */
@@ -223,11 +317,12 @@ public final class Network {
     }
     String electronics = electronicNonlinearity();
     return Text.format(
-        "%s network: %s feed, %s%s detector, on %s%s",
+        "%s network: %s feed, %s%s detector, %son %s%s",
         name,
         Names.of(feed()),
         feed().setsPhases() ? "" : Names.of(encoding()) + " encoding, ",
         Names.of(detector()),
+        passes == 1 ? "" : passesInWords() + " ",
         chip,
         electronics.isEmpty() ? "" : "; " + electronics);
   }
@@ -237,8 +332,13 @@ public final class Network {
     return outputs > 1 && features == outputs * (outputs + 1) / 2;
   }
 
+  private String passesInWords() {
+    return passes == 1 ? "one pass" : passes + " passes";
+  }
+
   private List<Object> parts() {
-    return List.of(features, outputs, chip, feed(), encoding(), detector(), fieldLimit);
+    return List.of(
+        features, outputs, chip, feed(), encoding(), detector(), fieldLimit, passes, memory());
   }
 
   private void checkPhaseFeed() {
@@ -247,8 +347,8 @@ public final class Network {
         "an encoding or a field limit is for a feed that sets the fields of modulated inputs");
     require(fedHeaters() > 0, "the " + Names.of(feed()) + " feed finds no heater on " + chip);
     require(
-        (long) fedHeaters() * features <= MAX_FEED_WEIGHTS,
-        "a feed has at most " + MAX_FEED_WEIGHTS + " weights");
+        fedWeights(passes) <= MAX_FEED_WEIGHTS,
+        "a feed has at most " + MAX_FEED_WEIGHTS + " weights; take fewer passes or heaters");
   }
 
   private void checkFieldFeed() {

@@ -14,9 +14,12 @@ public final class Parameters {
     this.values = Arrays.copyOf(values, count(network));
   }
 
-  /** Zero everywhere, but for port scales and gains of 1. */
+  /** Zero everywhere, but for port scales, a mean intensity and gains of 1. */
   public static Parameters neutral(Network network) {
-    return new Parameters(network, new float[0]).with(Part.PORT_SCALES, 1).with(Part.GAINS, 1);
+    return new Parameters(network, new float[0])
+        .with(Part.PORT_SCALES, 1)
+        .with(Part.MEAN_INTENSITY, 1)
+        .with(Part.GAINS, 1);
   }
 
   /** From all values end to end, in the order of {@link Part}. */
@@ -38,6 +41,11 @@ public final class Parameters {
       copy[i] = values[start + i];
     }
     return copy;
+  }
+
+  /** One value of the flat vector. */
+  public float at(int index) {
+    return values[index];
   }
 
   public Parameters with(Part part, double[] replacement) {

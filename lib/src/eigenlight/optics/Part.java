@@ -2,11 +2,14 @@ package eigenlight.optics;
 
 /** The named groups of a network's parameters, in the order of the engine's flat vector. */
 public enum Part {
-  /** Radians, in heater order from {@link Network#firstHeater}. A phase feed adds to them. */
+  /**
+   * Radians, pass by pass, in heater order from {@link Network#firstHeater}. A phase feed adds to
+   * them.
+   */
   PHASES,
   /**
-   * The feed's weights, heater by heater or input by input. With the complex encoding, an input has
-   * a row for its real part and then one for its imaginary part.
+   * The feed's weights, pass by pass, and heater by heater or input by input. With the complex
+   * encoding, an input has a row for its real part and then one for its imaginary part.
    */
   WEIGHTS,
   /** The biases of a feed of fields, in the same order. */
@@ -15,10 +18,17 @@ public enum Part {
   LOG_INPUT_RATIO,
   /** The natural logarithm of the factor on every detected intensity. */
   LOG_OUTPUT_RATIO,
-  /** A further factor for each port, or for an affine detector a row of them for each output. */
+  /**
+   * A further factor for each port, or for an affine detector a row of them for each output, which
+   * covers every pass.
+   */
   PORT_SCALES,
   /** What each output adds last. */
   PORT_OFFSETS,
+  /**
+   * With several passes, the electronics take an intensity I as I / mean − 1. It has no gradient.
+   */
+  MEAN_INTENSITY,
   /** β of each gain layer. It follows the mean intensity, and has no gradient. */
   GAINS;
 
@@ -29,14 +39,17 @@ public enum Part {
     boolean affine = network.detector() == Detector.AFFINE;
     int offsets = affine || network.detector() == Detector.PER_PORT ? network.outputs() : 0;
     return switch (this) {
-      case PHASES -> network.chip().heaters() - network.firstHeater();
+      case PHASES -> network.firstPhase(network.passes());
       case WEIGHTS ->
-          feed == Feed.SCALED ? biases : (biases + network.fedHeaters()) * network.features();
+          feed == Feed.SCALED
+              ? biases
+              : biases * network.features() + network.fedWeights(network.passes());
       case BIAS -> biases;
       case LOG_INPUT_RATIO -> feed.setsPhases() ? 0 : 1;
       case LOG_OUTPUT_RATIO -> 1;
-      case PORT_SCALES -> offsets * (affine ? network.detectors() : 1);
+      case PORT_SCALES -> offsets * (affine ? network.signals() : 1);
       case PORT_OFFSETS -> offsets;
+      case MEAN_INTENSITY -> network.passes() > 1 ? 1 : 0;
       case GAINS -> network.mesh().count(Layer.Kind.GAIN);
     };
   }

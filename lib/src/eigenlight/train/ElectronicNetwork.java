@@ -5,62 +5,111 @@ import eigenlight.data.Evaluation;
 import eigenlight.data.Examples;
 import eigenlight.data.Samples;
 import eigenlight.engine.Perceptron;
+import eigenlight.io.InputException;
+import eigenlight.io.Text;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The control for a photonic model: a network with one hidden layer and no light, which does no
- * more multiplications than the model's own electronics, after the same exact steps.
+ * The control for a photonic network: one with no light, with a layer for each pass, and with no
+ * more multiplications than the other's own electronics. It trains with the recipe's steps, batch,
+ * loss and optimiser, and with no noise. It tries rectifiers and sines, each at two rates, and
+ * keeps the best on validation data.
  */
 public final class ElectronicNetwork {
-  private final Model model;
-  private final int hidden;
-  private final Perceptron perceptron;
+  private static final double[] RATE_FACTORS = {1, 3};
 
-  /** Trains it once, with the recipe's steps, batch, rate and loss, and with no noise. */
+  private record Candidate(Perceptron perceptron, boolean sines, double rate) {}
+
+  private final Units units;
+  private final @Nullable Model model;
+  private final Candidate best;
+
+  /** For a model of eigenvalues, after the same exact steps. */
   public ElectronicNetwork(Model model, Dataset data, Recipe recipe) {
-    model.requireOrder(data.order());
+    this(
+        model,
+        model.regressor(),
+        model.examples(data.training()),
+        model.examples(data.validation()),
+        recipe,
+        model.form().tolerance(data.domain()));
+  }
+
+  /** For any table. */
+  public ElectronicNetwork(Regressor like, Examples training, Examples validation, Recipe recipe) {
+    this(null, like, training, validation, recipe, Units.spread(training));
+  }
+
+  private ElectronicNetwork(
+      @Nullable Model model,
+      Regressor like,
+      Examples training,
+      Examples validation,
+      Recipe recipe,
+      double tolerance) {
     this.model = model;
-    Examples training = data.training().in(model.form()).examples();
-    hidden = Math.max(1, model.network().multiplications() / (training.features() + model.order()));
-    SplittableRandom random = new SplittableRandom(recipe.seed());
-    perceptron = new Perceptron(training.features(), hidden, model.order(), random);
-    Units units = model.regressor().units;
+    units = like.units;
     float[] inputs = units.inputs(training.inputs());
     float[] targets = units.targets(training.targets());
-    double tail = units.tail(recipe.loss(), model.form().tolerance(data.domain()));
+    double tail = units.tail(recipe.loss(), tolerance);
     int batch = Math.min(recipe.batchSize(), training.size());
     long steps = recipe.stepsFor(1 + (training.size() - 1) / batch);
-    for (long step = 0; step < steps; step++) {
-      Parallel.checkStopped();
-      perceptron.step(inputs, targets, batch, tail, recipe.rateAt((double) step / steps), random);
-    }
+    best =
+        Parallel.map(
+                2 * RATE_FACTORS.length,
+                recipe.threads(),
+                job -> {
+                  SplittableRandom random = new SplittableRandom(recipe.seed());
+                  boolean sines = job % 2 == 1;
+                  double factor = RATE_FACTORS[job / 2];
+                  Perceptron perceptron =
+                      new Perceptron(like.network(), sines, recipe.beta2(), random);
+                  for (long step = 0; step < steps; step++) {
+                    Parallel.checkStopped();
+                    double rate = factor * recipe.rateAt(step, steps, like.network());
+                    perceptron.step(inputs, targets, batch, tail, rate, random);
+                  }
+                  return new Candidate(perceptron, sines, factor);
+                })
+            .stream()
+            .min(Comparator.comparingDouble(each -> validation.rmse(predict(each, validation))))
+            .orElseThrow();
   }
 
   public int multiplications() {
-    return hidden * (model.network().features() + model.order());
+    return best.perceptron.multiplications();
   }
 
   public Evaluation evaluate(Samples samples) {
-    model.requireOrder(samples.order());
-    return samples.in(model.form()).evaluate(this::predict, model.domain().tolerance());
+    if (model == null) {
+      throw new InputException("this network learnt a table and no matrices; call predict");
+    }
+    return model.evaluate(samples, this::predict);
+  }
+
+  /** The outputs for every example, row after row. */
+  public double[] predict(Examples examples) {
+    return predict(best, examples);
   }
 
   @Override
   public String toString() {
-    return "electronic network of "
-        + hidden
-        + " units and "
-        + multiplications()
-        + " multiplications";
+    return Text.format(
+        "electronic network of %d %s a layer and %d multiplications, at %s times the rate",
+        best.perceptron.width(),
+        best.sines ? "sines" : "rectifiers",
+        multiplications(),
+        Text.brief(best.rate));
   }
 
-  private double[] predict(Examples examples) {
-    Units units = model.regressor().units;
-    float[] outputs = perceptron.predict(units.inputs(examples.inputs()));
+  private double[] predict(Candidate candidate, Examples examples) {
+    float[] outputs = candidate.perceptron.predict(units.inputs(examples.inputs()));
+    double[] centres = units.outputCentres;
     double[] predicted = new double[outputs.length];
-    Arrays.setAll(
-        predicted, i -> units.outputCentres[i % model.order()] + units.outputSpread * outputs[i]);
+    Arrays.setAll(predicted, i -> centres[i % centres.length] + units.outputSpread * outputs[i]);
     return predicted;
   }
 }

@@ -1,23 +1,30 @@
 package eigenlight.train;
 
+import eigenlight.data.Dataset;
+import eigenlight.data.Datasets;
 import eigenlight.data.Domain;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Examples;
 import eigenlight.data.Form;
 import eigenlight.data.Placement;
+import eigenlight.data.Question;
 import eigenlight.data.Samples;
+import eigenlight.data.SignedDomain;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.optics.Detector;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Light;
 import eigenlight.optics.Network;
 import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Parameters;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 
 /**
  * A network trained to give eigenvalues, with the domain that it holds on and the exact steps that
@@ -25,13 +32,18 @@ import java.util.SplittableRandom;
  */
 public final class Model {
   private final Regressor regressor;
+  private final Question question;
   private final Domain domain;
   private final Form form;
   private final Origin origin;
 
-  Model(Regressor regressor, Domain domain, Form form, Origin origin) {
+  Model(Regressor regressor, Question question, Domain domain, Form form, Origin origin) {
     this.regressor = regressor;
+    this.question = question;
     this.domain = domain;
+    InputException.require(
+        network().features() == question.features() && network().outputs() == question.outputs(),
+        "a " + network() + " cannot be a model of the kind " + question);
     this.form = form;
     this.origin = origin;
   }
@@ -53,7 +65,7 @@ public final class Model {
     save(Path.of(file));
   }
 
-  /** The part from a placed matrix's upper triangle to its eigenvalues. */
+  /** The part from a placed matrix's row of inputs to its row of outputs. */
   public Regressor regressor() {
     return regressor;
   }
@@ -63,7 +75,12 @@ public final class Model {
   }
 
   public int order() {
-    return network().outputs();
+    return question.order();
+  }
+
+  /** Whether it takes complex matrices, and whether it finds vectors. */
+  public Question question() {
+    return question;
   }
 
   public Parameters parameters() {
@@ -89,16 +106,20 @@ public final class Model {
 
   /** The same model with other values, for a network of the same order. */
   public Model with(Parameters other) {
-    return new Model(regressor.with(other), domain, form, origin);
+    return with(regressor.with(other));
   }
 
   /** The same values on other hardware, with no retraining. */
   public Model with(Hardware other) {
-    return new Model(regressor.with(other), domain, form, origin);
+    return with(regressor.with(other));
+  }
+
+  public Model with(Regressor other) {
+    return new Model(other, question, domain, form, origin);
   }
 
   public Model with(Origin other) {
-    return new Model(regressor, domain, form, other);
+    return new Model(regressor, question, domain, form, other);
   }
 
   /** The same model with one draw of Gaussian error on every phase. */
@@ -107,7 +128,7 @@ public final class Model {
   }
 
   private Model withPhaseNoise(double radians, SplittableRandom random) {
-    return new Model(regressor.withPhaseNoise(radians, random), domain, form, origin);
+    return with(regressor.withPhaseNoise(radians, random));
   }
 
   /** The same model, recording the command that made it. */
@@ -119,6 +140,10 @@ public final class Model {
   /** Estimates the eigenvalues of a matrix such as {@code "4 1; 1 3"}. */
   public Solution solve(String matrix) {
     return solve(SymmetricMatrix.parse(matrix));
+  }
+
+  public Solution solve(double[][] matrix) {
+    return solve(SymmetricMatrix.of(matrix));
   }
 
   /** Stretches and shifts the matrix into the domain where that is exact, and else refuses it. */
@@ -133,7 +158,7 @@ public final class Model {
   }
 
   Placement placeInDomain(SymmetricMatrix matrix) {
-    requireOrder(matrix.order());
+    question.requireOrder(matrix.order());
     Optional<Placement> placement = domain.place(matrix);
     if (placement.isEmpty()) {
       throw new InputException(
@@ -144,9 +169,40 @@ public final class Model {
 
   /** Scores the outputs as they leave the readout, on matrices within the domain. */
   public Evaluation evaluate(Samples samples) {
-    requireOrder(samples.order());
+    return evaluate(samples, regressor::predict);
+  }
+
+  /** The same for another predictor of the rows, such as a chip or a control. */
+  public Evaluation evaluate(Samples samples, Function<Examples, double[]> predictor) {
+    question.requireOrder(samples.order());
     samples.requireWithin(domain);
-    return samples.in(form).evaluate(regressor::predict, domain.tolerance());
+    return samples.in(form, question).evaluate(predictor, domain.tolerance());
+  }
+
+  /** Matrices within the domain, after the exact steps, as rows of inputs and targets. */
+  public Examples examples(Samples samples) {
+    return samples.in(form, question).examples();
+  }
+
+  /**
+   * The standard dataset of its kind, with at most about this many training matrices. Its
+   * validation and test sets do not depend on that number. A model of a user's own family has none.
+   */
+  public Optional<Dataset> standardData(int training) {
+    int order = order();
+    if (domain instanceof SignedDomain) {
+      return Optional.of(
+          question.hermitian()
+              ? Datasets.hermitian(order, training)
+              : Datasets.signed(order, training));
+    } else if (!domain.equals(Datasets.papersDomain(order))) {
+      return Optional.empty();
+    }
+    // The paper's recipe, which alone reads a plain ratio, sees no more than the paper's data.
+    Dataset data =
+        network().detector() == Detector.RATIO ? Datasets.paper(order) : Datasets.extended(order);
+    return Optional.of(
+        new Dataset(domain, data.training().first(training), data.validation(), data.test()));
   }
 
   /** The accuracy over several draws of Gaussian noise on every phase that the model sets. */
@@ -162,33 +218,10 @@ public final class Model {
 
   /** The light in every waveguide, for matrices within the domain. Depth 0 is the mesh's inputs. */
   public Light light(List<SymmetricMatrix> matrices) {
-    List<SymmetricMatrix> placed = new ArrayList<>();
-    for (SymmetricMatrix matrix : matrices) {
-      placed.add(form.place(matrix).matrix());
-    }
-    return regressor.light(rows(placed));
-  }
-
-  /** The eigenvalues of one placed matrix after another, in simulation. */
-  double[] predict(List<SymmetricMatrix> placed) {
-    return regressor.predictRows(rows(placed));
-  }
-
-  private double[] rows(List<SymmetricMatrix> matrices) {
-    int each = network().features();
-    double[] rows = new double[matrices.size() * each];
-    int at = 0;
-    for (SymmetricMatrix matrix : matrices) {
-      requireOrder(matrix.order());
-      System.arraycopy(matrix.upper(), 0, rows, at++ * each, each);
-    }
-    return rows;
-  }
-
-  void requireOrder(int order) {
-    if (order != order()) {
-      throw new InputException("the model is for order " + order() + ", not " + order);
-    }
+    return regressor.light(
+        matrices.stream()
+            .flatMapToDouble(matrix -> Arrays.stream(question.row(form.place(matrix).matrix())))
+            .toArray());
   }
 
   @Override
@@ -198,10 +231,10 @@ public final class Model {
     }
     String electronics = network().electronicNonlinearity();
     return Text.format(
-        "%dx%d model on %s: validation accuracy %s, RMSE %s%s",
-        order(),
-        order(),
+        "%s model on %s%s: validation accuracy %s, RMSE %s%s",
+        question,
         network().mesh(),
+        network().passes() > 1 ? " in " + network().passes() + " passes" : "",
         Text.percent(origin.validationAccuracy()),
         Text.rounded(origin.validationRmse(), 3),
         electronics.isEmpty() ? "" : "; " + electronics);

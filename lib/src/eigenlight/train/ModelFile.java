@@ -2,6 +2,8 @@ package eigenlight.train;
 
 import eigenlight.data.Domain;
 import eigenlight.data.Form;
+import eigenlight.data.Question;
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
@@ -15,13 +17,16 @@ import eigenlight.optics.Network;
 import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** A model as JSON, for a file of its own or as part of another. */
 public final class ModelFile {
-  static final JsonFormat FORMAT = new JsonFormat("eigenlight-model", 2);
-  static final JsonFormat REGRESSOR = new JsonFormat("eigenlight-regressor", 1);
+  static final JsonFormat FORMAT = new JsonFormat("eigenlight-model", 3);
+  static final JsonFormat REGRESSOR = new JsonFormat("eigenlight-regressor", 2);
 
   private ModelFile() {}
 
@@ -31,13 +36,26 @@ public final class ModelFile {
         "a checkpoint has no validation score, so it cannot be saved; save the training's model()");
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("origin", toJson(model.origin()));
+    Question question = model.question();
+    if (question.hermitian() || question.vectors()) {
+      json.put(
+          "question",
+          new TreeMap<>(
+              Map.of(
+                  "order",
+                  question.order(),
+                  "hermitian",
+                  question.hermitian(),
+                  "vectors",
+                  question.vectors())));
+    }
     json.put("domain", model.domain().toJson());
     json.put("form", Names.of(model.form()));
     json.putAll(toJson(model.regressor()));
     return json;
   }
 
-  static Map<String, Object> toJson(Regressor regressor) {
+  public static Map<String, Object> toJson(Regressor regressor) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("chip", regressor.network().chip().toJson());
     json.put("network", toJson(regressor.network()));
@@ -74,31 +92,51 @@ public final class ModelFile {
     if (Double.isFinite(network.fieldLimit())) {
       json.put("fieldLimit", network.fieldLimit());
     }
+    if (network.passes() > 1) {
+      json.put("passes", network.passes());
+      json.put("memory", network.memory());
+    }
     return json;
   }
 
   // As floats, which print in half the digits of the doubles that they equal.
   private static Map<String, Object> toJson(Parameters parameters) {
     Map<String, Object> json = new LinkedHashMap<>();
-    for (Part part : Part.values()) {
+    for (Part part : storedParts(parameters.network())) {
       double[] values = parameters.get(part);
       Float[] floats = new Float[values.length];
       for (int i = 0; i < values.length; i++) {
         floats[i] = (float) values[i];
       }
-      json.put(Names.of(part), floats);
+      // The weights of several passes are so many that reading them as text would take too long.
+      boolean packed = part == Part.WEIGHTS && parameters.network().passes() > 1;
+      json.put(Names.of(part), packed ? JsonObject.packed(values) : floats);
     }
     return json;
+  }
+
+  private static Set<Part> storedParts(Network network) {
+    Set<Part> parts = EnumSet.allOf(Part.class);
+    if (network.passes() == 1) {
+      parts.remove(Part.MEAN_INTENSITY);
+    }
+    return parts;
   }
 
   /** If the model has a nonlinearity of a user's own, that must be among {@code own}. */
   public static Model fromJson(JsonObject json, Nonlinearity... own) {
     Regressor regressor = regressor(json, own);
-    InputException.require(regressor.network().isForMatrices(), "the network needs an 'order'");
+    Question question = new Question(regressor.network().outputs(), false, false);
+    if (json.has("question")) {
+      JsonObject asked = json.object("question");
+      question =
+          new Question(asked.integer("order"), asked.flag("hermitian"), asked.flag("vectors"));
+    }
     JsonObject origin = json.object("origin");
     return new Model(
         regressor,
-        Domain.fromJson(json.object("domain"), regressor.network().outputs()),
+        question,
+        Domain.fromJson(json.object("domain"), question),
         json.has("chip") ? json.choice("form", Form.class) : Form.AS_GIVEN,
         new Origin(
             origin.text("command"),
@@ -107,7 +145,7 @@ public final class ModelFile {
             origin.number("validationAccuracy")));
   }
 
-  static Regressor regressor(JsonObject json, Nonlinearity... own) {
+  public static Regressor regressor(JsonObject json, Nonlinearity... own) {
     JsonObject electronics = json.object("network");
     // Version 1 names only a mesh, and means the paper's modulators and absorber.
     ChipDesign chip =
@@ -122,10 +160,12 @@ public final class ModelFile {
   }
 
   private static Network network(JsonObject json, ChipDesign chip) {
-    Network network =
-        json.has("features")
-            ? Network.of(json.integer("features"), json.integer("outputs"), chip)
-            : Network.of(json.integer("order"), chip);
+    int passes = json.has("passes") ? json.integer("passes") : 1;
+    int outputs = json.integer(json.has("features") ? "outputs" : "order");
+    int features =
+        json.has("features") ? json.integer("features") : SymmetricMatrix.elements(outputs);
+    Network network = Network.of(features, outputs, chip, passes);
+    network = json.has("memory") ? network.withMemory(json.integer("memory")) : network;
     network = network.with(json.choice("feed", Feed.class));
     if (!network.feed().setsPhases()) {
       network = network.with(json.choice("encoding", Encoding.class));
@@ -137,10 +177,11 @@ public final class ModelFile {
 
   private static Parameters parameters(JsonObject json, Network network) {
     Parameters parameters = Parameters.neutral(network);
-    for (Part part : Part.values()) {
+    for (Part part : storedParts(network)) {
       double[] values = json.numbers(Names.of(part), part.size(network));
       for (double value : values) {
-        if (!Float.isFinite((float) value) || (part == Part.GAINS && value <= 0)) {
+        if (!Float.isFinite((float) value)
+            || ((part == Part.GAINS || part == Part.MEAN_INTENSITY) && value <= 0)) {
           throw new InputException("'" + Names.of(part) + "' cannot hold " + value);
         }
       }

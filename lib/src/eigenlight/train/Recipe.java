@@ -6,6 +6,7 @@ import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Examples;
 import eigenlight.data.Form;
+import eigenlight.data.Question;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
@@ -29,6 +30,8 @@ public final class Recipe implements Cloneable {
   private static final int MAX_EPOCHS = 100_000_000;
   private static final int MAX_RESTARTS = 10_000;
   private static final double HELD_OUT = 0.15;
+  // Full steps from the very start would throw a deep network off, while Adam knows no gradient.
+  private static final double WARM_UP_STEPS = 300;
 
   // Written only on a fresh copy, in with().
   private int epochs = 10_000;
@@ -47,6 +50,8 @@ public final class Recipe implements Cloneable {
   private boolean skips;
   private boolean completes;
   private @Nullable Form form;
+  private boolean vectors;
+  private Hardware hardware = Hardware.IDEAL;
   private long seed = 1;
   private int threads = Parallel.cores();
   private @Nullable Progress progress;
@@ -116,34 +121,41 @@ public final class Recipe implements Cloneable {
 
   /** Trains a network and keeps its course. */
   public Training run(Network network, Dataset data) {
-    Network adapted = adapt(network);
+    Question question = data.question().withVectors(vectors);
     require(
-        adapted.isForMatrices() && adapted.outputs() == data.order(),
+        network.isForMatrices()
+            ? network.outputs() == data.order()
+            : network.features() == question.features(),
         "the network is for order "
             + network.outputs()
             + ", and the data has order "
             + data.order());
+    Network adapted = adapt(network).resized(question.features(), question.outputs());
     Form usual =
         completes && adapted.feed().setsPhases() ? data.domain().bestForm() : Form.AS_GIVEN;
-    return run(data, form == null ? usual : form, search -> search.fresh(adapted));
+    return run(data, question, form == null ? usual : form, search -> search.fresh(adapted));
   }
 
   /** Goes on training a model, on the hardware that it holds. Its domain becomes the data's. */
   public Training run(Model model, Dataset data) {
-    model.requireOrder(data.order());
-    return run(data, model.form(), search -> search.from(model.regressor()));
+    return run(data, model.question(), model.form(), search -> search.from(model.regressor()));
   }
 
-  private Training run(Dataset data, Form used, Function<Search, List<Search.Checkpoint>> descent) {
-    Function<Regressor, Model> unscored = r -> new Model(r, data.domain(), used, Origin.UNSCORED);
+  private Training run(
+      Dataset data,
+      Question question,
+      Form used,
+      Function<Search, List<Search.Checkpoint>> descent) {
+    Function<Regressor, Model> unscored =
+        r -> new Model(r, question, data.domain(), used, Origin.UNSCORED);
     Function<Regressor, Model> scored = unscored.andThen(model -> scored(model, data));
     Consumer<Model> listener = onBest;
     List<Search.Checkpoint> course =
         descent.apply(
             new Search(
                 this,
-                data.training().in(used).examples(),
-                data.validation().in(used).examples(),
+                data.training().in(used, question).examples(),
+                data.validation().in(used, question).examples(),
                 used.tolerance(data.domain()),
                 listener == null ? null : best -> listener.accept(scored.apply(best))));
     List<Training.Checkpoint> models = new ArrayList<>();
@@ -170,10 +182,20 @@ public final class Recipe implements Cloneable {
 
   /** The same with your own network and your own validation rows. */
   public Regressor fit(Network network, Examples training, Examples validation) {
+    return fit(training, validation, search -> search.fresh(adapt(network)));
+  }
+
+  /** Goes on fitting a regressor, on the hardware that it holds. */
+  public Regressor refit(Regressor start, Examples training, Examples validation) {
+    return fit(training, validation, search -> search.from(start));
+  }
+
+  private Regressor fit(
+      Examples training, Examples validation, Function<Search, List<Search.Checkpoint>> descent) {
     double spread = Units.spread(training);
     require(spread > 0, "the targets are all the same, so there is nothing to learn");
     List<Search.Checkpoint> course =
-        new Search(this, training, validation, spread, null).fresh(adapt(network));
+        descent.apply(new Search(this, training, validation, spread, null));
     return course.get(course.size() - 1).regressor();
   }
 
@@ -193,6 +215,20 @@ public final class Recipe implements Cloneable {
   /** The exact steps before the network, in place of those that the recipe would choose. */
   public Recipe form(Form value) {
     return with(r -> r.form = value);
+  }
+
+  /** Whether a model learns each eigenvalue's vector too. That takes several passes. */
+  public Recipe vectors(boolean value) {
+    return with(r -> r.vectors = value);
+  }
+
+  /** The flaws that a fresh network is trained through, such as a twin's. */
+  public Recipe hardware(Hardware value) {
+    return with(r -> r.hardware = value);
+  }
+
+  Hardware hardware() {
+    return hardware;
   }
 
   /** Batches, for each start that reaches the end. It replaces {@link #epochs(int)}. */
@@ -228,9 +264,11 @@ public final class Recipe implements Cloneable {
     return with(r -> r.rate = value);
   }
 
-  /** The rate when this share of a run is over. */
-  double rateAt(double time) {
-    return anneals ? rate * (0.5 + 0.5 * Math.cos(Math.PI * time)) : rate;
+  /** The rate at one of a run's steps, counted from 0. */
+  double rateAt(long step, long steps, Network network) {
+    double warmUp = network.passes() > 1 ? Math.min(WARM_UP_STEPS, steps / 10.0) : 1;
+    double annealed = anneals ? 0.5 + 0.5 * Math.cos(Math.PI * ((double) step / steps)) : 1;
+    return rate * annealed * Math.min(1, (step + 1) / warmUp);
   }
 
   /** Multiplies the rate for one part. A deep mesh's phases need small steps; 0 holds a part. */

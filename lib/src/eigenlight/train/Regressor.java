@@ -2,6 +2,7 @@ package eigenlight.train;
 
 import static eigenlight.io.InputException.require;
 
+import com.google.common.primitives.Doubles;
 import eigenlight.data.Examples;
 import eigenlight.engine.Engine;
 import eigenlight.io.InputException;
@@ -16,8 +17,11 @@ import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.apache.commons.math3.complex.Complex;
 
@@ -36,9 +40,11 @@ public final class Regressor {
 
   private final Parameters parameters;
   private final Hardware hardware;
-  // Output o is offsets[o] + Σ scales[o][port] × intensity, in the user's units.
+  // Output o is offsets[o] + Σ scales[o][k] × signal k, in the user's units.
   private final double[][] scales;
   private final double[] offsets;
+  // With several passes a signal is I / meanIntensity − 1. With one it is I, and this is empty.
+  private final double[] meanIntensity;
   // Weak, as a training keeps a hundred checkpoints and an engine can take megabytes.
   private volatile WeakReference<Engine> engine = new WeakReference<>(null);
 
@@ -51,7 +57,8 @@ public final class Regressor {
     double ratio = units.outputSpread * Math.exp(parameters.get(Part.LOG_OUTPUT_RATIO)[0]);
     double[] own = parameters.get(Part.PORT_SCALES);
     double[] added = parameters.get(Part.PORT_OFFSETS);
-    int ports = network.detectors();
+    meanIntensity = parameters.get(Part.MEAN_INTENSITY);
+    int ports = network.signals();
     scales = new double[network.outputs()][ports];
     offsets = units.outputCentres.clone();
     for (int out = 0; out < offsets.length; out++) {
@@ -129,24 +136,34 @@ public final class Regressor {
 
   /** The root mean square deviation from the targets. */
   public double rmse(Examples examples) {
-    double[] predicted = predict(examples);
-    double[] targets = examples.targets();
-    double sum = 0;
-    for (int i = 0; i < targets.length; i++) {
-      double deviation = (predicted[i] - targets[i]) / units.outputSpread;
-      sum += deviation * deviation;
-    }
-    return units.outputSpread * Math.sqrt(sum / targets.length);
+    return examples.rmse(predict(examples));
   }
 
-  /** The affine map from the detectors: the outputs that the ports' intensities stand for. */
-  public double[] outputs(double[] intensities) {
-    if (intensities.length != network().detectors() && intensities.length != chip().ports()) {
-      throw new InputException(
-          "the chip has " + chip().ports() + " ports, not " + intensities.length);
+  /**
+   * The outputs for one row on any optics, such as a chip.
+   *
+   * @param optics sets every heater's phase, in radians and not wrapped, and gives each port's
+   *     intensity in the mesh's unit. It is called once for each pass.
+   */
+  public double[] predict(double[] row, UnaryOperator<double[]> optics) {
+    double[] intensities = {};
+    for (int pass = 0; pass < network().passes(); pass++) {
+      intensities = Doubles.concat(intensities, optics.apply(phases(row, intensities)));
     }
+    return outputs(intensities);
+  }
+
+  /** The affine map from the detectors: the outputs for the ports' intensities, pass after pass. */
+  public double[] outputs(double[] intensities) {
+    int expected = network().passes() * chip().ports();
+    require(
+        intensities.length == expected || intensities.length == network().signals(),
+        "an answer needs "
+            + expected
+            + " intensities, one for each port and pass, not "
+            + intensities.length);
     double[] outputs = new double[offsets.length];
-    readOut(intensities, outputs, 0);
+    readOut(Arrays.stream(intensities).map(this::signal).toArray(), outputs, 0);
     return outputs;
   }
 
@@ -158,27 +175,69 @@ public final class Regressor {
 
   /** The map into the chip: every heater's phase for one row, in radians and not wrapped. */
   public double[] phases(double... row) {
+    require(
+        network().passes() == 1,
+        "this network takes "
+            + network().passes()
+            + " passes, whose phases depend on the earlier readings; run it on a chip, or call"
+            + " predict(row, optics)");
+    return phases(row, new double[0]);
+  }
+
+  /** The same for the pass that follows these intensities, which are all the earlier passes'. */
+  public double[] phases(double[] row, double[] earlier) {
     Network network = network();
-    requireSize(row.length, offsets.length);
+    int pass = earlier.length / chip().ports();
     require(network.detector() != Detector.NONE, "a linear layer alone has no phases");
+    require(
+        earlier.length == pass * chip().ports() && pass < network.passes(),
+        earlier.length + " intensities do not come before a pass of a " + network);
+    float[] features = inputs(row);
+    double[] inputs = new double[network.feedInputs(pass)];
+    Arrays.setAll(
+        inputs,
+        i ->
+            i < features.length
+                ? features[i]
+                : signal(earlier[earlier.length - inputs.length + i]));
     double[] phases = new double[chip().heaters()];
-    double[] shared = parameters.get(Part.PHASES);
-    System.arraycopy(shared, 0, phases, network.firstHeater(), shared.length);
-    if (!network.feed().setsPhases()) {
-      aimModulators(light(row), phases);
-      return phases;
-    }
-    double[] weights = parameters.get(Part.WEIGHTS);
-    float[] inputs = units.inputs(row);
-    for (int heater = 0, at = 0; at < weights.length; heater++) {
-      for (float input : inputs) {
-        phases[heater] += weights[at++] * input;
+    int bias = network.firstPhase(pass);
+    int weight = network.firstWeight(pass);
+    for (int heater = network.firstHeater(); heater < phases.length; heater++) {
+      phases[heater] = parameters.at(bias++);
+      for (int i = 0; heater < network.fedHeaters() && i < inputs.length; i++) {
+        phases[heater] += parameters.at(weight++) * inputs[i];
       }
+    }
+    if (network.firstHeater() > 0) {
+      aimModulators(light(row), phases);
     }
     return phases;
   }
 
-  /** The light in every waveguide, for whole rows of inputs end to end. */
+  /** The phases that the simulation sets for one row, pass by pass. */
+  public List<double[]> phasesByPass(double... row) {
+    float[] signals = detect(inputs(row));
+    List<double[]> all = new ArrayList<>();
+    for (int pass = 0; pass < network().passes(); pass++) {
+      double[] earlier = new double[pass * chip().ports()];
+      Arrays.setAll(earlier, i -> (signals[i] + 1.0) * meanIntensity[0]);
+      all.add(phases(row, earlier));
+    }
+    return all;
+  }
+
+  /** The same answers from light at the ports that is this many times as strong. */
+  public Regressor forLight(double factor) {
+    return with(
+        meanIntensity.length > 0
+            ? parameters.with(Part.MEAN_INTENSITY, factor * meanIntensity[0])
+            : parameters.with(
+                Part.LOG_OUTPUT_RATIO,
+                parameters.get(Part.LOG_OUTPUT_RATIO)[0] - Math.log(factor)));
+  }
+
+  /** The light in every waveguide, for whole rows of inputs end to end. Each pass is a sample. */
   public Light light(double... rows) {
     return engine().light(units.inputs(rows));
   }
@@ -189,37 +248,46 @@ public final class Regressor {
   }
 
   /** The outputs for whole rows of inputs end to end. */
-  double[] predictRows(double[] rows) {
+  public double[] predictRows(double[] rows) {
     Parallel.checkStopped();
-    float[] inputs = units.inputs(rows);
-    float[] detected = engine().detect(inputs);
-    int features = network().features();
-    DetectorNoise noise = DetectorNoise.of(chip());
-    boolean noisy = !noise.isZero() && network().detector() != Detector.NONE;
-    double[] intensities = new double[network().detectors()];
-    double[] outputs = new double[inputs.length / features * offsets.length];
-    for (int row = 0; row < inputs.length / features; row++) {
-      for (int port = 0; port < intensities.length; port++) {
-        intensities[port] = detected[row * intensities.length + port];
+    float[] detected = detect(units.inputs(rows));
+    double[] signals = new double[network().signals()];
+    double[] outputs = new double[detected.length / signals.length * offsets.length];
+    for (int row = 0; row < detected.length / signals.length; row++) {
+      for (int i = 0; i < signals.length; i++) {
+        signals[i] = detected[row * signals.length + i];
       }
-      if (noisy) {
-        int seed =
-            Arrays.hashCode(Arrays.copyOfRange(inputs, row * features, (row + 1) * features));
-        SplittableRandom random = new SplittableRandom(seed);
-        for (int port = 0; port < intensities.length; port++) {
-          intensities[port] += noise.deviation(intensities[port]) * random.nextGaussian();
-        }
-      }
-      readOut(intensities, outputs, row * offsets.length);
+      readOut(signals, outputs, row * offsets.length);
     }
     return outputs;
   }
 
-  private void readOut(double[] intensities, double[] outputs, int at) {
+  private float[] detect(float[] inputs) {
+    if (DetectorNoise.of(chip()).isZero()) {
+      return engine().detect(inputs);
+    }
+    int features = network().features();
+    int signals = network().signals();
+    float[] draws = new float[inputs.length / features * signals];
+    for (int from = 0, at = 0; from < inputs.length; from += features) {
+      SplittableRandom random =
+          new SplittableRandom(Arrays.hashCode(Arrays.copyOfRange(inputs, from, from + features)));
+      for (int i = 0; i < signals; i++) {
+        draws[at++] = (float) random.nextGaussian();
+      }
+    }
+    return engine().detect(inputs, draws);
+  }
+
+  private double signal(double intensity) {
+    return meanIntensity.length == 0 ? intensity : intensity / meanIntensity[0] - 1;
+  }
+
+  private void readOut(double[] signals, double[] outputs, int at) {
     for (int out = 0; out < offsets.length; out++) {
       double sum = offsets[out];
       for (int port = 0; port < scales[out].length; port++) {
-        sum += scales[out][port] * intensities[port];
+        sum += scales[out][port] * signals[port];
       }
       outputs[at + out] = sum;
     }

@@ -3,6 +3,7 @@ package eigenlight.train;
 import eigenlight.data.Examples;
 import eigenlight.io.InputException;
 import eigenlight.optics.Budget;
+import eigenlight.optics.DetectorNoise;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
@@ -66,11 +67,11 @@ final class Search {
     Budget budget = network.chip().budget();
     InputException.require(
         network.feed().setsPhases()
-            || !(budget.has(Budget.Key.LASER_MILLIWATTS) || budget.has(Budget.Key.DAC_BITS)),
+            || (DetectorNoise.of(network.chip()).isZero() && !budget.has(Budget.Key.DAC_BITS)),
         "a feed of fields trains its own input power and sets the modulators exactly, so it cannot"
-            + " keep to the chip's 'laserMilliwatts' or 'dacBits'; use the feed 'phases' or"
+            + " keep to the chip's 'laserMilliwatts', noise or 'dacBits'; use the feed 'phases' or"
             + " 'modulators', or leave those keys out");
-    Task task = task(Units.of(network, training, tolerance), Hardware.IDEAL);
+    Task task = task(Units.of(network, training, tolerance), recipe.hardware());
     return run(task, random -> recipe.start().draw(network, task, recipe.skips(), random));
   }
 

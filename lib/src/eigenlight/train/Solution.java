@@ -1,7 +1,10 @@
 package eigenlight.train;
 
 import eigenlight.data.SymmetricMatrix;
+import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import java.util.Arrays;
+import java.util.List;
 
 /** A photonic estimate of one matrix's eigenvalues, beside EJML's. Both run from large to small. */
 public final class Solution {
@@ -10,19 +13,22 @@ public final class Solution {
   private final double[] exact;
   private final String model;
   private final double typicalError;
-  private final double halfWidth;
+  private final double[] halfWidths;
+  private final List<Direction> directions;
 
   Solution(
       SymmetricMatrix matrix,
       double[] predicted,
-      double halfWidth,
+      double[] halfWidths,
+      List<Direction> directions,
       String model,
       double typicalError) {
     this.matrix = matrix;
     this.predicted = predicted;
     this.model = model;
     this.typicalError = typicalError;
-    this.halfWidth = halfWidth;
+    this.halfWidths = halfWidths;
+    this.directions = directions;
     exact = matrix.eigenvalues();
   }
 
@@ -34,18 +40,40 @@ public final class Solution {
     return predicted.clone();
   }
 
-  /** The lower end of each eigenvalue's 90% interval. */
+  /** The lower end of each eigenvalue's own interval, which is checked to hold it. */
   public double[] low() {
-    return moved(-halfWidth);
+    return moved(-1);
   }
 
-  /** The upper end of each eigenvalue's 90% interval. */
+  /** The upper end of each eigenvalue's interval. */
   public double[] high() {
-    return moved(halfWidth);
+    return moved(1);
   }
 
   public double[] exact() {
     return exact.clone();
+  }
+
+  /** Whether the model found eigenvectors too. */
+  public boolean hasVectors() {
+    return !directions.isEmpty();
+  }
+
+  /**
+   * A unit vector for each eigenvalue, in the matrix's own basis; its real parts if it is complex.
+   */
+  public double[][] vectors() {
+    return components(0);
+  }
+
+  /** The imaginary parts of {@link #vectors}. */
+  public double[][] imaginaryVectors() {
+    return components(exact.length);
+  }
+
+  /** A bound on each vector's angle to the true one. It is 90 where the direction is open. */
+  public double[] degrees() {
+    return found().stream().mapToDouble(direction -> direction.degrees).toArray();
   }
 
   /** The name of the model that made the estimate. */
@@ -73,25 +101,40 @@ public final class Solution {
   public String toString() {
     StringBuilder text = new StringBuilder();
     text.append(matrix).append(" by ").append(model);
-    text.append(row("photonic", "90% interval", "EJML", "deviation"));
-    // Enough digits to show the error of a matrix with a large common diagonal.
-    double ratio = matrix.largestElement() / halfWidth;
-    int digits = (int) Math.min(16, Math.max(5, Math.log10(1 + ratio) + 3));
+    text.append(row("photonic", "interval", "EJML", "deviation"));
     for (int i = 0; i < exact.length; i++) {
+      // Enough digits to show the error of a matrix with a large common diagonal.
+      double ratio = matrix.largestElement() / halfWidths[i];
+      int digits = (int) Math.min(16, Math.max(5, Math.log10(1 + ratio) + 3));
       text.append(
           row(
               Text.rounded(predicted[i], digits),
-              "+/- " + Text.rounded(halfWidth, 2),
+              "+/- " + Text.rounded(halfWidths[i], 2),
               Text.rounded(exact[i], digits),
               Text.rounded(predicted[i] - exact[i], 2)));
+      if (hasVectors()) {
+        text.append("   ").append(directions.get(i));
+      }
     }
     return text.toString();
+  }
+
+  private List<Direction> found() {
+    InputException.require(
+        hasVectors(), model + " finds no vectors; Solver.shipped().withVectors() does");
+    return directions;
+  }
+
+  private double[][] components(int from) {
+    return found().stream()
+        .map(direction -> Arrays.copyOfRange(direction.vector, from, from + exact.length))
+        .toArray(double[][]::new);
   }
 
   private double[] moved(double by) {
     double[] ends = predicted.clone();
     for (int i = 0; i < ends.length; i++) {
-      ends[i] += by;
+      ends[i] += by * halfWidths[i];
     }
     return ends;
   }

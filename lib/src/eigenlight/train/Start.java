@@ -4,6 +4,7 @@ import eigenlight.engine.Engine;
 import eigenlight.io.InputException;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
+import eigenlight.optics.Light;
 import eigenlight.optics.Network;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
@@ -24,8 +25,12 @@ public record Start(double drive, double bias, double phaseSpread) {
   // Radians for each standard deviation of a feature: the chip starts out nearly linear.
   private static final double PHASE_WEIGHT_SIGMA = 0.02;
   private static final double READOUT_SIGMA = 0.5;
+  private static final double DEEP_READOUT_SIGMA = 0.1;
   // The chance that the last detector starts with a negative scale.
   private static final double MOST_FLIPS = 0.7;
+
+  private static final String NO_LIGHT =
+      "no light reaches the detectors; a deep lossy mesh needs gain layers";
 
   public Start {
     InputException.require(
@@ -61,8 +66,31 @@ public record Start(double drive, double bias, double phaseSpread) {
       return drawn;
     }
     float[] probes = Arrays.copyOf(task.inputs, Math.min(PROBES, task.size) * network.features());
+    if (network.passes() > 1) {
+      return centreSignals(drawn, task, probes, random);
+    }
     Parameters driven = network.feed().setsPhases() ? drawn : driven(drawn, task, probes);
     return matchOutputs(driven, task, probes, skips, random);
+  }
+
+  // The signals of several passes are centred on the mean intensity, so a small map from them will
+  // do.
+  private Parameters centreSignals(
+      Parameters drawn, Task task, float[] probes, SplittableRandom random) {
+    Network network = drawn.network();
+    // With no weights, no pass follows signals that are not yet centred.
+    Engine engine = new Engine(drawn.with(Part.WEIGHTS, 0), task.hardware, PROBES, false);
+    engine.steerGains(1, drive);
+    Light light = engine.light(probes);
+    double mean = light.power(light.outputDepth(), network.detectors()) / network.detectors();
+    InputException.require(mean > 0, NO_LIGHT);
+    double[] scales = new double[Part.PORT_SCALES.size(network)];
+    Arrays.setAll(
+        scales, i -> DEEP_READOUT_SIGMA * random.nextGaussian() / Math.sqrt(network.signals()));
+    return drawn
+        .with(Part.GAINS, engine.parameters().get(Part.GAINS))
+        .with(Part.MEAN_INTENSITY, mean)
+        .with(Part.PORT_SCALES, scales);
   }
 
   private Parameters driven(Parameters drawn, Task task, float[] probes) {
@@ -92,9 +120,7 @@ public record Start(double drive, double bias, double phaseSpread) {
       target += Math.abs((double) task.targets[i]) / (count * outputs);
     }
     double ratio = Math.max(target, 1e-3) * ports / Arrays.stream(means).sum();
-    InputException.require(
-        Double.isFinite(ratio),
-        "no light reaches the detectors; a deep lossy mesh needs gain layers");
+    InputException.require(Double.isFinite(ratio), NO_LIGHT);
     Parameters matched = engine.parameters().with(Part.LOG_OUTPUT_RATIO, Math.log(ratio));
     if (network.detector() == Detector.RATIO) {
       return matched;

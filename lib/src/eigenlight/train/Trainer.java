@@ -25,6 +25,7 @@ final class Trainer {
   private final int[] sequence;
   private final int batchSize;
   private final long steps;
+  private final Network network;
   private long step;
 
   Trainer(Recipe recipe, Task task, long steps, Parameters start, SplittableRandom random) {
@@ -32,10 +33,18 @@ final class Trainer {
     this.task = task;
     this.steps = steps;
     this.random = random;
+    network = start.network();
     batchSize = Math.min(recipe.batchSize(), task.size);
     engine = new Engine(start, task.hardware, batchSize, recipe.skips());
     engine.setOutputUnits(task.units.outputCentres, task.units.outputSpread);
-    adam = new Adam(rateFactors(start.network()), recipe.beta2());
+    adam = new Adam(rateFactors(), recipe.beta2());
+    if (network.passes() > 1) {
+      for (int pass = 0; pass < network.passes(); pass++) {
+        adam.followAxesOf(
+            network.firstWeight(pass), network.fedHeaters(), network.feedInputs(pass));
+      }
+      adam.followAxesOf(Part.PORT_SCALES.start(network), network.outputs(), network.signals());
+    }
     sequence = IntStream.range(0, task.size).toArray();
     engine.load(task.inputs, task.targets, sequence, 0, batchSize);
   }
@@ -82,7 +91,7 @@ final class Trainer {
               + ": the loss is not finite. A deep lossy mesh needs"
               + " gain layers, and any mesh may need a lower rate");
     }
-    adam.step(engine.values(), engine.gradient(), recipe.rateAt(time));
+    adam.step(engine.values(), engine.gradient(), recipe.rateAt(step - 1, steps, network));
     recipe.constraint().accept(engine.values());
   }
 
@@ -95,7 +104,7 @@ final class Trainer {
     }
   }
 
-  private float[] rateFactors(Network network) {
+  private float[] rateFactors() {
     float[] factors = new float[engine.values().length];
     Arrays.fill(factors, 1);
     for (Part part : Part.values()) {
@@ -103,9 +112,8 @@ final class Trainer {
       Arrays.fill(factors, start, start + part.size(network), (float) recipe.rateFactor(part));
     }
     // Adam moves every weight by about the rate, and so a fed phase by √features times that.
-    int weights = Part.WEIGHTS.start(network);
-    for (int i = 0; network.feed().setsPhases() && i < Part.WEIGHTS.size(network); i++) {
-      factors[weights + i] *= (float) (1 / Math.sqrt(network.features()));
+    for (int i = network.firstWeight(0); network.passes() == 1 && i < network.firstWeight(1); i++) {
+      factors[i] *= (float) (1 / Math.sqrt(network.features()));
     }
     return factors;
   }

@@ -1,5 +1,6 @@
+//SOURCES Direction.java
 //SOURCES ElectronicNetwork.java
-//SOURCES ErrorBar.java
+//SOURCES Intervals.java
 //SOURCES Model.java
 //SOURCES ModelFile.java
 //SOURCES Models.java

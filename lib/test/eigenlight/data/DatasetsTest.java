@@ -88,7 +88,7 @@ class DatasetsTest {
       @ForAll @IntRange(min = 2, max = 4) int order,
       @ForAll long seed,
       @ForAll @IntRange(min = -200, max = 200) int exponent) {
-    SymmetricMatrix unit = Families.assorted(order, seed).get();
+    SymmetricMatrix unit = Families.assorted(new Question(order, false, false), seed).get();
     double scale = Math.pow(10, exponent);
     SymmetricMatrix matrix = SymmetricMatrix.of(order, (i, j) -> scale * unit.get(i, j));
     for (Domain domain : List.of(new SignedDomain(), new NonNegativeDomain(5))) {
