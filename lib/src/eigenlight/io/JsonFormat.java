@@ -17,6 +17,24 @@ import java.util.function.Function;
  */
 public record JsonFormat(String name, int version) {
 
+  /** Whether a file names this format. It does not if it cannot be read, and reading says why. */
+  public boolean isOf(Path file) {
+    try (InputStream in = Files.newInputStream(file);
+        JsonParser tokens = JSON.std.createParser(in)) {
+      tokens.nextToken();
+      for (String key = tokens.nextFieldName(); key != null; key = tokens.nextFieldName()) {
+        if (key.equals("format")) {
+          return name.equals(tokens.nextTextValue());
+        }
+        tokens.nextToken();
+        tokens.skipChildren();
+      }
+      return false;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   /** Parses a file. A key that the parser never asks for is an error, as it is likely misspelt. */
   public <T> T read(Path file, Function<JsonObject, T> parser) {
     try (InputStream in = Files.newInputStream(file)) {
