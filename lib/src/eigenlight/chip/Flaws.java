@@ -2,12 +2,12 @@ package eigenlight.chip;
 
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
+import eigenlight.io.Text;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 
 /** The size of every {@link Flaw}, such as {@code Flaws.typical().with(Flaw.CROSSTALK, 0.03)}. */
 public final class Flaws {
@@ -41,18 +41,32 @@ public final class Flaws {
 
   /** Multiplies every size but the phase offsets and the guess, which no process controls. */
   public Flaws times(double factor) {
-    Set<Flaw> kept = Set.of(Flaw.PHASE_OFFSET, Flaw.GUESSED_EFFICIENCY);
-    return new Flaws(flaw -> kept.contains(flaw) ? size(flaw) : factor * size(flaw));
+    return new Flaws(flaw -> scaled(flaw, size(flaw), factor));
   }
 
-  /** Lists the sizes that are not typical. */
+  /** Names the nearest of no flaws, typical ones and a multiple of those, and lists the rest. */
   @Override
   public String toString() {
-    String changed =
-        Arrays.stream(Flaw.values())
-            .filter(flaw -> size(flaw) != flaw.typical())
-            .map(flaw -> Names.of(flaw) + "=" + (float) size(flaw))
-            .collect(Collectors.joining(" "));
-    return changed.isEmpty() ? "typical flaws" : changed;
+    double factor = size(Flaw.PI_POWER) / Flaw.PI_POWER.typical();
+    List<String> changed = differences(Flaw::typical);
+    List<String> fromNone = differences(flaw -> 0);
+    List<String> fromMultiple = differences(flaw -> scaled(flaw, flaw.typical(), factor));
+    if (fromNone.size() < Math.min(changed.size(), fromMultiple.size())) {
+      return ("no flaws " + String.join(" ", fromNone)).strip();
+    } else if (fromMultiple.size() < changed.size()) {
+      return (Text.brief(factor) + " x typical flaws " + String.join(" ", fromMultiple)).strip();
+    }
+    return changed.isEmpty() ? "typical flaws" : String.join(" ", changed);
+  }
+
+  private List<String> differences(ToDoubleFunction<Flaw> usual) {
+    return Arrays.stream(Flaw.values())
+        .filter(flaw -> (float) size(flaw) != (float) usual.applyAsDouble(flaw))
+        .map(flaw -> Names.of(flaw) + "=" + (float) size(flaw))
+        .toList();
+  }
+
+  private static double scaled(Flaw flaw, double size, double factor) {
+    return flaw == Flaw.PHASE_OFFSET || flaw == Flaw.GUESSED_EFFICIENCY ? size : factor * size;
   }
 }

@@ -4,10 +4,13 @@ import eigenlight.chip.fit.Floorplan;
 import eigenlight.optics.ChipDesign;
 import java.util.List;
 
-/** The thermal half of a simulated chip: from volts to phases. */
+/** The thermal half of a simulated chip: from settings to phases. */
 final class SimulatedHeaters {
   /** The step of the usual driver, which has 16 bits over 12 V. */
   private static final double VOLT_STEP = 12.0 / 65535;
+
+  /** A current source's voltage limit lets a heater's resistance grow by at most this factor. */
+  private static final double MAX_RUNAWAY = 2;
 
   private final ChipDesign design;
   private final List<Integer> dead;
@@ -41,16 +44,29 @@ final class SimulatedHeaters {
   }
 
   /** Each heater's power, in units of the mean Pπ. */
-  double[] heats(double[] volts) {
-    double step = design.dacVolts() > 0 ? design.dacVolts() : VOLT_STEP;
+  double[] heats(double[] settings) {
+    double usualStep = VOLT_STEP * (design.piSetting() / design.piVolts());
+    double step = design.dacStep() > 0 ? design.dacStep() : usualStep;
     double[] heats = new double[offsets.length];
     for (int heater = 0; heater < heats.length; heater++) {
-      double drive = Math.rint(volts[heater] / step) * step / design.piVolts();
-      double cold = dead.contains(heater) ? 0 : efficiency * drive * drive / resistances[heater];
-      // The root of heat · (1 + rise · heat) = cold.
-      heats[heater] = 2 * cold / (1 + Math.sqrt(1 + 4 * rise * cold));
+      double drive = Math.rint(settings[heater] / step) * step / design.piSetting();
+      double power = dead.contains(heater) ? 0 : efficiency * drive * drive;
+      heats[heater] =
+          design.isCurrentDriven()
+              ? byCurrent(power * resistances[heater])
+              : byVoltage(power / resistances[heater]);
     }
     return heats;
+  }
+
+  // V²/R falls as the heater warms: this is the root of heat · (1 + rise · heat) = cold.
+  private double byVoltage(double cold) {
+    return 2 * cold / (1 + Math.sqrt(1 + 4 * rise * cold));
+  }
+
+  // I²·R rises: heat = cold · (1 + rise · heat), short of a thermal runaway.
+  private double byCurrent(double cold) {
+    return cold / Math.max(1 - rise * cold, 1 / MAX_RUNAWAY);
   }
 
   double[] phases(double[] heats) {
@@ -75,7 +91,7 @@ final class SimulatedHeaters {
   private static double leak(Floorplan plan, int heater, int source, Flaws flaws) {
     int rows = plan.rowsApart(heater, source);
     return rows == 0
-        ? flaws.size(Flaw.CROSSTALK) / Math.pow(Math.abs(heater - source), 1.5)
+        ? flaws.size(Flaw.CROSSTALK) / Math.pow(plan.placesApart(heater, source), 1.5)
         : flaws.size(Flaw.LAYER_CROSSTALK)
             / Math.hypot(rows, plan.channelsApart(heater, source) / 4);
   }

@@ -6,9 +6,12 @@ import eigenlight.optics.Nonlinearities;
 import eigenlight.optics.Nonlinearity;
 import eigenlight.optics.Section;
 import eigenlight.optics.Section.Arm;
+import eigenlight.optics.Section.Coupler;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.math3.complex.Complex;
+import org.apache.commons.math3.complex.ComplexUtils;
+import org.ejml.data.Complex_F64;
 
 /** The optical half of a simulated chip: the design's sections, one by one, in double precision. */
 final class SimulatedOptics {
@@ -16,10 +19,10 @@ final class SimulatedOptics {
   private final Flaws flaws;
   private final double[] modulatorArms;
   private final double[] inputLevels;
-  private final Phasor[] leaks;
+  private final Complex_F64[] leaks;
 
   /** Each arm's true factor on the field, and each nonlinear element's true parameters. */
-  private final Phasor[] arms;
+  private final Complex_F64[] arms;
 
   private final double[][] elements;
 
@@ -28,59 +31,55 @@ final class SimulatedOptics {
     flaws = draws.flaws;
     modulatorArms = draws.factors(design.modulatorHeaters(), Flaw.INPUT_ARMS);
     inputLevels = draws.factors(design.inputs(), Flaw.INPUT_LEVELS);
-    leaks = new Phasor[design.inputs()];
+    leaks = new Complex_F64[design.inputs()];
     double leak = design.isSwitched() ? flaws.size(Flaw.SWITCH_LEAK) : 0;
-    Arrays.setAll(leaks, k -> Phasor.polar(leak, draws.phase(draws.second)));
-    arms = new Phasor[design.arms()];
+    Arrays.setAll(leaks, k -> polar(leak, draws.phase(draws.second)));
+    arms = new Complex_F64[design.arms()];
     for (Section section : design.sections()) {
-      Phasor[] made =
-          switch (section.kind()) {
-            case MZIS, COUPLERS -> couplers(section, draws);
-            case MULTIPORT -> uneven(section, multiport(section, draws), draws);
-            default -> uneven(section, designed(section), draws);
-          };
-      System.arraycopy(made, 0, arms, section.firstArm(), made.length);
+      System.arraycopy(made(section, draws), 0, arms, section.firstArm(), section.arms().size());
     }
     elements = elements(draws);
   }
 
   /** The fields that enter the mesh, after any modulators. */
-  Phasor[] inputs(double[] phases, double[] heats, List<Integer> lit, double laser) {
-    Phasor[] light = new Phasor[design.sources()];
+  Complex_F64[] inputs(double[] phases, double[] heats, List<Integer> lit, double laser) {
+    Complex_F64[] light = new Complex_F64[design.sources()];
     double full = Math.sqrt(laser) * ChipDesign.FULL_FIELD;
     if (design.hasModulators()) {
-      Arrays.setAll(light, s -> new Phasor(full * modulatorArms[s] * inputLevels[s / 2], 0));
+      Arrays.setAll(light, s -> new Complex_F64(full * modulatorArms[s] * inputLevels[s / 2], 0));
       return mix(design.sections().get(0), light, phases, heats);
     }
     Arrays.setAll(
-        light, k -> (lit.contains(k) ? new Phasor(1, 0) : leaks[k]).times(full * inputLevels[k]));
+        light,
+        k -> scaled(lit.contains(k) ? new Complex_F64(1, 0) : leaks[k], full * inputLevels[k]));
     return light;
   }
 
   /** The fields at the ports. Unless {@code nonlinear}, those layers are plain waveguides. */
-  Phasor[] outputs(Phasor[] inputs, double[] phases, double[] heats, boolean nonlinear) {
-    Phasor[] light = inputs.clone();
+  Complex_F64[] outputs(Complex_F64[] inputs, double[] phases, double[] heats, boolean nonlinear) {
+    Complex_F64[] light = inputs.clone();
     for (Section section : design.sections()) {
       if (section.kind().mixes() && section.layer() >= 0) {
         light = mix(section, light, phases, heats);
       } else if (section.kind() == Kind.NONLINEAR && nonlinear) {
-        for (int channel = 0; channel < light.length; channel++) {
-          light[channel] = respond(light[channel], elements[section.firstElement() + channel]);
+        int element = section.firstElement();
+        for (int channel : section.elements()) {
+          light[channel] = respond(light[channel], elements[element++]);
         }
       }
     }
     return light;
   }
 
-  private Phasor[] mix(Section section, Phasor[] light, double[] phases, double[] heats) {
-    boolean couplers = section.kind() == Kind.MZIS || section.kind() == Kind.COUPLERS;
-    int heater = section.firstHeater();
-    for (int channel : section.shifted()) {
-      double passed = couplers ? Math.exp(-flaws.size(Flaw.HEATED_LOSS) * heats[heater]) : 1;
-      light[channel] = light[channel].times(Phasor.polar(passed, phases[heater++]));
+  private Complex_F64[] mix(Section section, Complex_F64[] light, double[] phases, double[] heats) {
+    for (int shifter = 0; shifter < section.shifted().size(); shifter++) {
+      int channel = section.shifted().get(shifter);
+      int heater = section.heaters().get(shifter);
+      double loss = hasPairs(section) ? flaws.size(Flaw.HEATED_LOSS) * heats[heater] : 0;
+      light[channel] = light[channel].times(polar(Math.exp(-loss), phases[heater]));
     }
-    Phasor[] mixed = new Phasor[section.outputs()];
-    Arrays.fill(mixed, Phasor.ZERO);
+    Complex_F64[] mixed = new Complex_F64[section.outputs()];
+    Arrays.fill(mixed, new Complex_F64(0, 0));
     int index = section.firstArm();
     for (Arm arm : section.arms()) {
       mixed[arm.target()] = mixed[arm.target()].plus(light[arm.source()].times(arms[index++]));
@@ -88,70 +87,104 @@ final class SimulatedOptics {
     return mixed;
   }
 
-  private Phasor respond(Phasor field, double[] values) {
+  private Complex_F64 respond(Complex_F64 field, double[] values) {
     Nonlinearity law = design.nonlinearity();
-    double intensity = field.intensity();
+    double intensity = field.getMagnitude2();
     double amplitude = law.amplitudeAt(intensity, values);
     double phase = law.phaseAt(intensity, values);
     if (Nonlinearities.isAbsorber(law)) {
       phase += flaws.size(Flaw.ABSORBER_PHASE) * intensity / (intensity + values[2]);
     }
     // An element so far off that its law fails is taken to be opaque.
-    return field.times(Phasor.polar(Double.isNaN(amplitude) ? 0 : amplitude, phase));
+    return field.times(polar(Double.isNaN(amplitude) ? 0 : amplitude, phase));
   }
 
-  private static Phasor[] designed(Section section) {
-    return section.arms().stream().map(a -> new Phasor(a.re(), a.im())).toArray(Phasor[]::new);
-  }
-
-  private static Phasor[] uneven(Section section, Phasor[] arms, Draws draws) {
-    for (int i = 0; section.layer() >= 0 && i < arms.length; i++) {
-      if (!section.arms().get(i).isLost()) {
-        arms[i] = arms[i].times(draws.factors(1, Flaw.MESH_ARMS)[0]);
-      }
+  /** The true factor of each of a section's arms. */
+  private Complex_F64[] made(Section section, Draws draws) {
+    Complex_F64[] made =
+        section.arms().stream()
+            .map(arm -> new Complex_F64(arm.re(), arm.im()))
+            .toArray(Complex_F64[]::new);
+    // The flaws of the modulators and of the paths to the meters are drawn elsewhere.
+    if (section.layer() < 0 || section.layer() == design.mesh().layers().size()) {
+      return made;
+    } else if (hasPairs(section)) {
+      flawCouplers(section, made, draws);
+      return made;
     }
-    return arms;
-  }
-
-  // Each waveguide has a phase and a loss of its own, and each coupler stays unitary.
-  private Phasor[] couplers(Section section, Draws draws) {
-    Phasor[] made = designed(section);
-    double[] errors = draws.normals(section.inputs(), Flaw.COUPLER_SPLIT);
-    for (int channel = 0; channel < section.inputs(); channel++) {
-      double loss = flaws.size(Flaw.WAVEGUIDE_LOSS) * draws.second.nextDouble(2);
-      Phasor waveguide = Phasor.polar(Math.exp(-loss), draws.phase(draws.second));
-      boolean coupled = !section.arms().get(2 * channel + 1).isLost();
-      double angle = Math.PI / 4 + errors[section.arms().get(2 * channel).target()];
-      for (int i = 2 * channel; i < 2 * channel + 2; i++) {
-        double share =
-            section.arms().get(i).target() == channel ? Math.cos(angle) : Math.sin(angle);
-        made[i] = made[i].times(waveguide).times(coupled ? Math.sqrt(2) * share : 1);
+    for (Coupler multiport : section.couplers()) {
+      flawMultiport(section, multiport, made, draws);
+    }
+    // Between a shape's Y junctions, every fixed phase hides in the offset of some heater.
+    boolean phased = design.mesh().isNetlist() && section.kind() != Kind.MULTIPORT;
+    for (int i = 0; i < made.length; i++) {
+      if (!section.arms().get(i).isLost()) {
+        double phase = phased ? draws.phase(draws.second) : 0;
+        made[i] = made[i].times(polar(draws.factors(1, Flaw.MESH_ARMS)[0], phase));
       }
     }
     return made;
   }
 
+  // Each waveguide has a phase and a loss of its own, and each coupler stays unitary.
+  private void flawCouplers(Section section, Complex_F64[] made, Draws draws) {
+    double[] errors = draws.normals(section.inputs(), Flaw.COUPLER_SPLIT);
+    for (int channel = 0; channel < section.inputs(); channel++) {
+      double loss = flaws.size(Flaw.WAVEGUIDE_LOSS) * draws.second.nextDouble(2);
+      Complex_F64 waveguide = polar(Math.exp(-loss), draws.phase(draws.second));
+      for (int i = 2 * channel; i < 2 * channel + 2; i++) {
+        made[i] = made[i].times(waveguide);
+      }
+    }
+    for (Coupler coupler : section.couplers()) {
+      List<Integer> inputs = coupler.inputs();
+      double angle = Math.PI / 4 + errors[inputs.get(inputs.get(0) == Section.OPEN ? 1 : 0)];
+      for (int from = 0; from < 2; from++) {
+        for (int to = 0; to < 2 && inputs.get(from) != Section.OPEN; to++) {
+          int i = 2 * inputs.get(from) + to;
+          made[i] =
+              scaled(made[i], Math.sqrt(2) * (from == to ? Math.cos(angle) : Math.sin(angle)));
+        }
+      }
+    }
+  }
+
   // A random unitary, since nobody knows an MMI's matrix before it is measured.
-  private Phasor[] multiport(Section section, Draws draws) {
-    Phasor[] made = designed(section);
+  private void flawMultiport(Section section, Coupler multiport, Complex_F64[] made, Draws draws) {
+    int ports = multiport.inputs().size();
     int each = section.armsPerChannel();
-    double passed = Math.sqrt(section.inputs() * made[0].intensity());
+    double drawn = Arrays.stream(made).mapToDouble(Complex_F64::getMagnitude).max().orElseThrow();
     double unknown = flaws.size(Flaw.PHASE_OFFSET);
     Complex[][] rows =
         Unitaries.orthonormal(
             Unitaries.of(
-                section.inputs(),
+                ports,
                 (from, to) ->
-                    new Complex(
-                        made[from * each + to].re() + unknown * draws.second.nextGaussian(),
-                        made[from * each + to].im() + unknown * draws.second.nextGaussian())));
-    for (int from = 0; from < rows.length; from++) {
-      for (int to = 0; to < rows.length; to++) {
+                    ComplexUtils.polar2Complex(drawn, 2 * Math.PI * from * to / ports)
+                        .add(
+                            new Complex(
+                                unknown * draws.second.nextGaussian(),
+                                unknown * draws.second.nextGaussian()))));
+    for (int from = 0; from < ports; from++) {
+      int channel = multiport.inputs().get(from);
+      for (int to = 0; to < ports && channel != Section.OPEN; to++) {
+        double passed = Math.sqrt(ports) * made[channel * each + to].getMagnitude();
         Complex element = rows[from][to].multiply(passed);
-        made[from * each + to] = new Phasor(element.getReal(), element.getImaginary());
+        made[channel * each + to] = new Complex_F64(element.getReal(), element.getImaginary());
       }
     }
-    return made;
+  }
+
+  private static boolean hasPairs(Section section) {
+    return section.kind() == Kind.MZIS || section.kind() == Kind.COUPLERS;
+  }
+
+  private static Complex_F64 polar(double magnitude, double radians) {
+    return new Complex_F64(magnitude * Math.cos(radians), magnitude * Math.sin(radians));
+  }
+
+  private static Complex_F64 scaled(Complex_F64 field, double factor) {
+    return new Complex_F64(factor * field.real, factor * field.imaginary);
   }
 
   // An absorber's parameters are α_S, α_NS and I_s.

@@ -7,6 +7,7 @@ import eigenlight.optics.ChipDesign;
 import eigenlight.optics.DetectorNoise;
 import java.util.Arrays;
 import java.util.List;
+import org.ejml.data.Complex_F64;
 
 /**
  * A simulated chip of any design, with fabrication flaws and noisy detectors drawn from one seed.
@@ -36,7 +37,7 @@ public final class VirtualChip implements Chip {
   private final double[] gains;
   private final double[] stray;
 
-  /** For each heater and then each port: its steady drift's rate, and its random walk so far. */
+  /** For each heater and then each output: its steady drift's rate, and its random walk so far. */
   private final double[] driftRates;
 
   private final double[] walks;
@@ -55,14 +56,15 @@ public final class VirtualChip implements Chip {
     this.laser = laser;
     this.nonlinear = nonlinear;
     this.deadHeaters = deadHeaters;
-    design = nonlinear ? drawn : drawn.with(drawn.mesh().linear());
+    design = nonlinear ? drawn : drawn.linear();
     draws = new Draws(seed, flaws);
     heaters = new SimulatedHeaters(drawn, deadHeaters, draws);
     optics = new SimulatedOptics(drawn, draws);
     detectorNoise = DetectorNoise.of(drawn);
-    gains = draws.factors(drawn.ports(), Flaw.DETECTOR_GAIN);
-    stray = draws.normals(2 * drawn.ports() * drawn.inputs(), Flaw.STRAY_LIGHT);
-    driftRates = draws.normals(drawn.heaters() + drawn.ports(), Flaw.DRIFT);
+    // These are drawn for every output, so that a seed is one chip wherever its meters are.
+    gains = draws.factors(drawn.outputs(), Flaw.DETECTOR_GAIN);
+    stray = draws.normals(2 * drawn.outputs() * drawn.inputs(), Flaw.STRAY_LIGHT);
+    driftRates = draws.normals(drawn.heaters() + drawn.outputs(), Flaw.DRIFT);
     walks = new double[driftRates.length];
   }
 
@@ -133,18 +135,19 @@ public final class VirtualChip implements Chip {
   }
 
   @Override
-  public double[] read(double[] volts) {
-    return read(volts, design.lit());
+  public double[] read(double[] settings) {
+    return read(settings, design.lit());
   }
 
   @Override
-  public synchronized double[] read(double[] volts, List<Integer> lit) {
-    Phasor[] fields = fields(volts, lit);
+  public synchronized double[] read(double[] settings, List<Integer> lit) {
+    Complex_F64[] fields = portFields(settings, lit);
     double full = laser * FULL_INTENSITY;
+    List<Integer> watched = design.watched();
     double[] watts = new double[fields.length];
     for (int port = 0; port < watts.length; port++) {
-      double light = fields[port].intensity() * gains[port];
-      light *= Math.exp(drift(design.heaters() + port));
+      double light = fields[port].getMagnitude2() * gains[watched.get(port)];
+      light *= Math.exp(drift(design.heaters() + watched.get(port)));
       double budgetNoise = detectorNoise.deviation(light) * draws.second.nextGaussian();
       light /= 1 + flaws.size(Flaw.DETECTOR_COMPRESSION) * light / full;
       light *= 1 + flaws.size(Flaw.NOISE) * draws.first.nextGaussian();
@@ -160,17 +163,26 @@ public final class VirtualChip implements Chip {
   }
 
   /** The fields at the ports, which no real bench can see. */
-  synchronized Phasor[] fields(double[] volts, List<Integer> lit) {
-    check(volts);
+  Phasor[] fields(double[] settings, List<Integer> lit) {
+    return Arrays.stream(portFields(settings, lit))
+        .map(z -> new Phasor(z.real, z.imaginary))
+        .toArray(Phasor[]::new);
+  }
+
+  synchronized Complex_F64[] portFields(double[] settings, List<Integer> lit) {
+    check(settings);
     Reading.requireLit(design, lit);
-    double[] heats = heaters.heats(volts);
+    double[] heats = heaters.heats(settings);
     double[] phases = heaters.phases(heats);
     Arrays.setAll(phases, heater -> phases[heater] + drift(heater));
-    Phasor[] inputs = optics.inputs(phases, heats, lit, laser);
-    Phasor[] fields = optics.outputs(inputs, phases, heats, nonlinear);
-    for (int port = 0, path = 0; port < fields.length; port++) {
-      for (Phasor input : inputs) {
-        fields[port] = fields[port].plus(input.times(new Phasor(stray[path], stray[path + 1])));
+    Complex_F64[] inputs = optics.inputs(phases, heats, lit, laser);
+    Complex_F64[] fields = optics.outputs(inputs, phases, heats, nonlinear);
+    List<Integer> watched = design.watched();
+    for (int port = 0; port < fields.length; port++) {
+      int path = 2 * watched.get(port) * inputs.length;
+      for (Complex_F64 input : inputs) {
+        fields[port] =
+            fields[port].plus(input.times(new Complex_F64(stray[path], stray[path + 1])));
         path += 2;
       }
     }
@@ -211,15 +223,21 @@ public final class VirtualChip implements Chip {
         : USUAL_WATTS_PER_INTENSITY;
   }
 
-  private void check(double[] volts) {
-    if (volts.length != design.heaters()) {
+  private void check(double[] settings) {
+    if (settings.length != design.heaters()) {
+      String what = design.isCurrentDriven() ? "currents" : "voltages";
       throw new InputException(
-          "a reading needs " + design.heaters() + " voltages, not " + volts.length);
+          "a reading needs " + design.heaters() + " " + what + ", not " + settings.length);
     }
-    for (int heater = 0; heater < volts.length; heater++) {
-      if (!(volts[heater] >= 0 && volts[heater] <= maxVolts())) {
+    for (int heater = 0; heater < settings.length; heater++) {
+      if (!(settings[heater] >= 0 && settings[heater] <= design.maxSetting())) {
         throw new InputException(
-            Text.format("heater %d takes 0 to %s V, not %s", heater, maxVolts(), volts[heater]));
+            Text.format(
+                "%s takes 0 to %s %s, not %s",
+                design.describeHeater(heater),
+                design.maxSetting(),
+                design.unit(),
+                settings[heater]));
       }
     }
   }

@@ -21,19 +21,30 @@ final class AbsorberStage extends RadialStage {
 
   private final Workspace work;
   private final int firstElement;
+  private final int[] elements;
 
   AbsorberStage(Workspace work, Section section) {
     super(work, section.inputs());
     this.work = work;
     firstElement = section.firstElement();
     constants = new float[3 * width];
+    elements = new int[section.elements().size()];
+    for (int k = 0; k < elements.length; k++) {
+      elements[k] = section.elements().get(k);
+    }
+    // A channel with no absorber has αS = αNS = 0, and so t = 1.
+    for (int channel = 0; channel < width; channel++) {
+      constants[3 * channel] = 1;
+      constants[3 * channel + 1] = 1;
+    }
   }
 
   @Override
   public void prepare() {
-    for (int channel = 0; channel < width; channel++) {
+    for (int k = 0; k < elements.length; k++) {
+      int channel = elements[k];
       // αS, αNS and Is.
-      double[] p = work.elements[firstElement + channel];
+      double[] p = work.elements[firstElement + k];
       constants[3 * channel] = (float) p[2];
       constants[3 * channel + 1] = (float) (1 - p[1]);
       constants[3 * channel + 2] = (float) (p[0] * p[2]);

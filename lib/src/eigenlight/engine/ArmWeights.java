@@ -5,6 +5,7 @@ import static eigenlight.engine.Lanes.load;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Section;
+import java.util.Collections;
 import java.util.random.RandomGenerator;
 import jdk.incubator.vector.FloatVector;
 
@@ -47,16 +48,12 @@ final class ArmWeights {
     tapOf = new int[chip.arms()];
     int next = shifted + 1;
     for (Section section : chip.sections()) {
-      int each = section.armsPerChannel();
-      int heater = section.firstHeater() - firstHeater;
-      for (int channel = 0, k = 0; channel < section.inputs(); channel++) {
-        boolean heated =
-            heater >= 0 && k < section.shifted().size() && section.shifted().get(k) == channel;
-        for (int side = 0; side < each; side++) {
-          tapOf[section.firstArm() + channel * each + side] =
-              heated ? side * padded + heater + k : next++;
+      for (int channel = 0; channel < section.inputs(); channel++) {
+        int shifter = Collections.binarySearch(section.shifted(), channel);
+        int shared = shifter < 0 ? -1 : section.heaters().get(shifter) - firstHeater;
+        for (int side = 0; side < section.armsPerChannel(); side++) {
+          tapOf[section.armNumber(channel, side)] = shared >= 0 ? side * padded + shared : next++;
         }
-        k += heated ? 1 : 0;
       }
     }
     re = new float[next];

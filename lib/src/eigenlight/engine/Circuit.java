@@ -23,9 +23,9 @@ final class Circuit {
   private final Workspace work;
 
   /**
-   * The sections before {@code firstHeater} are left out, and the heaters before {@code fed} have
-   * another phase for every sample. The others' phases open the parameters, and the gains start at
-   * {@code firstGain}.
+   * The modulators are left out if {@code firstHeater} is past them, and the heaters before {@code
+   * fed} have another phase for every sample. The others' phases open the parameters, and the gains
+   * start at {@code firstGain}.
    */
   Circuit(Workspace work, int firstHeater, int fed, int firstGain, boolean forFit) {
     this.work = work;
@@ -36,7 +36,7 @@ final class Circuit {
     shared = chip.nonlinearity().values();
     int gain = firstGain;
     for (Section section : chip.sections()) {
-      if (section.firstHeater() < firstHeater) {
+      if (section.layer() < 0 && firstHeater > 0) {
         continue;
       }
       sections.add(section);
@@ -45,12 +45,12 @@ final class Circuit {
         Stage law = absorbs ? new AbsorberStage(work, section) : new NonlinearStage(work, section);
         stages.add(probes.around(section, law));
       } else if (section.kind() == Kind.GAIN) {
-        stages.add(new GainStage(work, section.inputs(), gain++));
+        stages.add(new GainStage(work, section, gain++));
       } else if (isFed(section)) {
         Stage couplers = probes.around(section, new MixStage(work, taps, section, -1));
         stages.add(new Chain(List.of(shifters.of(section), couplers)));
       } else {
-        stages.add(new MixStage(work, taps, section, section.firstHeater() - firstHeater));
+        stages.add(probes.around(section, new MixStage(work, taps, section, firstHeater)));
       }
     }
   }
@@ -72,6 +72,6 @@ final class Circuit {
   }
 
   private boolean isFed(Section section) {
-    return section.firstHeater() < shifters.count;
+    return !section.heaters().isEmpty() && section.heaters().get(0) < shifters.count;
   }
 }

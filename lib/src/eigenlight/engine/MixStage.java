@@ -21,29 +21,30 @@ final class MixStage implements Stage {
 
   private final Workspace work;
   private final ArmWeights taps;
-  private final int firstPhase;
   private final int width;
   private final int[] shifted;
+  private final int[] phases;
   private final int[][] plan;
   private final int[][] transposed;
   private final float[][] out;
   private final float[] partial;
   private float[][] in = {};
 
-  /** {@code firstPhase} is its first phase's index among the parameters, or −1 if none is there. */
-  MixStage(Workspace work, ArmWeights taps, Section section, int firstPhase) {
+  /** The parameters start with the phase of {@code firstHeater}. It is −1 if the phases are fed. */
+  MixStage(Workspace work, ArmWeights taps, Section section, int firstHeater) {
     this.work = work;
     this.taps = taps;
-    this.firstPhase = firstPhase;
     width = section.inputs();
-    shifted = new int[firstPhase < 0 ? 0 : section.shifted().size()];
+    shifted = new int[firstHeater < 0 ? 0 : section.shifted().size()];
+    phases = new int[shifted.length];
     for (int k = 0; k < shifted.length; k++) {
       shifted[k] = section.shifted().get(k);
+      phases[k] = section.heaters().get(k) - firstHeater;
     }
     out = work.tile(2 * section.outputs());
     plan = plan(section, true);
     transposed = plan(section, false);
-    partial = Tiles.block(plan.length > 1 ? width * CHANNEL : 0);
+    partial = Tiles.block(plan.length > 1 ? Math.max(width, section.outputs()) * CHANNEL : 0);
   }
 
   private int[][] plan(Section section, boolean forwards) {
@@ -87,7 +88,7 @@ final class MixStage implements Stage {
       }
     }
     for (int k = 0; k < shifted.length; k++) {
-      work.gradient[firstPhase + k] += Tiles.sum(work.sums, shifted[k] * Lanes.COUNT);
+      work.gradient[phases[k]] += Tiles.sum(work.sums, shifted[k] * Lanes.COUNT);
     }
     return result;
   }
@@ -96,7 +97,7 @@ final class MixStage implements Stage {
     mix(passes[0], taps.re, im, from, to);
     for (int pass = 1; pass < passes.length; pass++) {
       mix(passes[pass], taps.re, im, from, partial);
-      Tiles.combine(width, 1, to, 1, partial, to);
+      Tiles.combine(passes[pass].length / ENTRY, 1, to, 1, partial, to);
     }
   }
 

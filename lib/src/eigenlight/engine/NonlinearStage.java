@@ -29,8 +29,12 @@ final class NonlinearStage implements Stage {
   @Override
   public float[][] forward(float[][] tile, int blocks) {
     in = tile;
-    for (int row = 0; row < 2 * section.inputs(); row += 2) {
-      double[] p = work.elements[section.firstElement() + row / 2];
+    for (int b = 0; b < blocks; b++) {
+      Tiles.copy(tile[b], 0, out[b], 0, section.inputs() * Tiles.CHANNEL);
+    }
+    for (int k = 0; k < section.elements().size(); k++) {
+      int row = 2 * section.elements().get(k);
+      double[] p = work.elements[section.firstElement() + k];
       for (int s = 0; s < blocks * ROW; s++) {
         double re = get(tile, row, s);
         double im = get(tile, row + 1, s);
@@ -52,7 +56,8 @@ final class NonlinearStage implements Stage {
   // g ← conj(t)·g + 2·Re(conj(g)·z·dt/dI)·z
   @Override
   public float[][] backward(float[][] gradient, int blocks) {
-    for (int row = 0; row < 2 * section.inputs(); row += 2) {
+    for (int k = 0; k < section.elements().size(); k++) {
+      int row = 2 * section.elements().get(k);
       for (int s = 0; s < blocks * ROW; s++) {
         double re = get(in, row, s);
         double im = get(in, row + 1, s);

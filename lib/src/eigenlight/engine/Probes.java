@@ -81,10 +81,10 @@ final class Probes {
     @Override
     public float[][] backward(float[][] gradient, int blocks) {
       if (active && section.kind() == Layer.Kind.NONLINEAR) {
-        for (int channel = 0; channel < section.inputs(); channel++) {
+        for (int place = 0; place < section.elements().size(); place++) {
           for (int k = 0; k < wanted.length; k++) {
             if (wanted[k]) {
-              element(channel, k, gradient, blocks);
+              element(place, k, gradient, blocks);
             }
           }
         }
@@ -98,8 +98,9 @@ final class Probes {
     }
 
     // dL/dp = Re(conj(g)·z·dt/dp)
-    private void element(int channel, int k, float[][] gradient, int blocks) {
-      int element = section.firstElement() + channel;
+    private void element(int place, int k, float[][] gradient, int blocks) {
+      int channel = section.elements().get(place);
+      int element = section.firstElement() + place;
       double[] p = work.elements[element];
       System.arraycopy(p, 0, moved, 0, p.length);
       double step = STEP * Math.max(Math.abs(p[k]), STEP);

@@ -5,7 +5,10 @@ import static eigenlight.engine.Tiles.ROW;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Layer;
+import eigenlight.optics.Section;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,8 @@ public final class Propagator {
   private final Workspace work;
   private final Circuit circuit;
   private final Stage chain;
+  private final int ports;
+  private final List<Integer> beyond = new ArrayList<>();
   private final int arms;
   private final int elementRows;
   private final double[] designedSources;
@@ -34,11 +39,23 @@ public final class Propagator {
   private int count;
 
   public Propagator(ChipDesign chip) {
+    this(chip, chip.sections().size());
+  }
+
+  /**
+   * Only the chip's first sections, with every channel that leaves them as a port. The tables of
+   * phases still have a row for each of the chip's heaters.
+   */
+  public Propagator(ChipDesign chip, int sections) {
     this.chip = chip;
     work = new Workspace(chip, chip.mesh().count(Layer.Kind.GAIN), CAPACITY);
     Arrays.fill(work.values, 1);
     circuit = new Circuit(work, 0, chip.heaters(), 0, true);
-    chain = new Chain(circuit.stages);
+    chain = new Chain(circuit.stages.subList(0, sections));
+    ports = sections == 0 ? chip.sources() : chip.sections().get(sections - 1).outputs();
+    for (Section later : chip.sections().subList(sections, chip.sections().size())) {
+      beyond.addAll(later.heaters());
+    }
     arms = chip.arms();
     elementRows = work.elements.length * circuit.shared.length;
     designedSources = new double[chip.sources()];
@@ -82,7 +99,7 @@ public final class Propagator {
       circuit.shifters.update(b);
     }
     light(sources);
-    requireRows(fields, 2 * chip.ports());
+    requireRows(fields, 2 * ports);
     read(chain.forward(entering, Tiles.blocks(count)), fields, 0, fields.length);
   }
 
@@ -96,12 +113,15 @@ public final class Propagator {
       throw new IllegalStateException("a backward pass needs a forward one");
     }
     float[][] gradient = work.spare(entering);
-    write(byFields, 2 * chip.ports(), gradient);
+    write(byFields, 2 * ports, gradient);
     circuit.probes.active = byHardware != null;
     gradient = chain.backward(gradient, Tiles.blocks(count));
     requireRows(byPhases, chip.heaters());
     read(circuit.shifters.phases, byPhases, 0, byPhases.length);
     for (int heater : hardware.stuckHeaters().keySet()) {
+      Arrays.fill(byPhases[heater], 0, count, 0);
+    }
+    for (int heater : beyond) {
       Arrays.fill(byPhases[heater], 0, count, 0);
     }
     if (byHardware != null) {

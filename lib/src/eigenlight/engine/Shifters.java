@@ -37,15 +37,16 @@ final class Shifters {
   }
 
   private final class ShiftStage implements Stage {
-    private final int firstRow;
+    private final int[] rows;
     private final int[] channels;
     private float[][] fields = {};
 
     ShiftStage(Section section) {
-      firstRow = section.firstHeater() * ROW;
       channels = new int[section.shifted().size()];
+      rows = new int[channels.length];
       for (int k = 0; k < channels.length; k++) {
         channels[k] = section.shifted().get(k) * CHANNEL;
+        rows[k] = section.heaters().get(k) * ROW;
       }
     }
 
@@ -69,7 +70,7 @@ final class Shifters {
     private void turn(float[] z, float[] cosines, float[] sines) {
       for (int k = 0; k < channels.length; k++) {
         int at = bounded(channels[k]);
-        int row = bounded(firstRow + k * ROW);
+        int row = bounded(rows[k]);
         for (int v = 0; v < ROW; v += Lanes.COUNT) {
           FloatVector c = load(cosines, row + v);
           FloatVector s = load(sines, row + v);
@@ -85,7 +86,7 @@ final class Shifters {
     private void turnBack(float[] z, float[] g, float[] cosines, float[] sines, float[] byPhase) {
       for (int k = 0; k < channels.length; k++) {
         int at = bounded(channels[k]);
-        int row = bounded(firstRow + k * ROW);
+        int row = bounded(rows[k]);
         for (int v = 0; v < ROW; v += Lanes.COUNT) {
           FloatVector re = load(g, at + v);
           FloatVector im = load(g, at + v + ROW);

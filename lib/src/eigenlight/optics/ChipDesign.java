@@ -4,6 +4,7 @@ import static eigenlight.io.InputException.require;
 
 import eigenlight.io.InputException;
 import eigenlight.io.JsonObject;
+import eigenlight.io.Names;
 import eigenlight.io.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * budget. Training, the simulated chip, twins and benches all derive from it. Immutable.
  *
  * <p>{@code ChipDesign.of("8 m8").lit(4)} is a Clements mesh with the laser on input 4. Heaters are
- * numbered from the modulators, if there are any, and then layer by layer.
+ * numbered from the modulators, if there are any, and then layer by layer, unless {@link
+ * #withHeaterNames} gives another order.
  */
 public final class ChipDesign {
   /** The field of a lit or fully open input. So intensity 256 is one input's share of the laser. */
@@ -63,6 +65,13 @@ public final class ChipDesign {
       heaters = List.copyOf(heaters);
       watched = List.copyOf(watched);
     }
+
+    static Build of(Mesh mesh, Cell cell, Arm arm) {
+      List<String> heaters = mesh.isNetlist() ? mesh.netlist().heaters() : List.of();
+      return mesh.count(Layer.Kind.MZIS) > 0
+          ? new Build(mesh, cell, arm, heaters, List.of())
+          : new Build(mesh, Cell.BEFORE, Arm.LOWER, heaters, List.of());
+    }
   }
 
   /** The figures that all of a chip's heaters share. The current's limit is 0 if volts are set. */
@@ -85,6 +94,7 @@ public final class ChipDesign {
   private final Budget budget;
   private final int heaters;
   private final int ports;
+  private final HeaterNames names;
   private volatile @Nullable List<Section> sections;
 
   private ChipDesign(
@@ -102,6 +112,7 @@ public final class ChipDesign {
     this.budget = budget;
     heaters = modulatorHeaters() + mesh.phases();
     ports = build.watched().isEmpty() ? mesh.outputs() : build.watched().size();
+    names = HeaterNames.of(mesh, modulatorHeaters(), build.heaters());
     for (int output : build.watched()) {
       require(
           output >= 0 && output < outputs(),
@@ -128,7 +139,7 @@ public final class ChipDesign {
   }
 
   public static ChipDesign of(Mesh mesh) {
-    Build build = new Build(mesh, Cell.BEFORE, Arm.LOWER, List.of(), List.of());
+    Build build = Build.of(mesh, Cell.BEFORE, Arm.LOWER);
     return new ChipDesign(
         build, Entry.MODULATORS, List.of(), Nonlinearities.graphene(), Heater.PAPER, Budget.IDEAL);
   }
@@ -138,9 +149,9 @@ public final class ChipDesign {
     return of(Mesh.clements(modes)).lit(modes / 2);
   }
 
-  /** Reads a chip file. If it names a nonlinearity of your own, pass that too. */
+  /** Reads a chip file or a netlist. If it names a nonlinearity of your own, pass that too. */
   public static ChipDesign load(Path file, Nonlinearity... own) {
-    return ChipFile.FORMAT.read(file, json -> fromJson(json, own));
+    return ChipFile.load(file, List.of(own));
   }
 
   public static ChipDesign load(String file, Nonlinearity... own) {
@@ -157,7 +168,7 @@ public final class ChipDesign {
 
   /** Reads the keys of a chip file from within another file. */
   public static ChipDesign fromJson(JsonObject json, Nonlinearity... own) {
-    return ChipFile.read(json, List.of(own));
+    return ChipFile.read(json, json, List.of(own));
   }
 
   public Map<String, Object> toJson() {
@@ -198,8 +209,41 @@ public final class ChipDesign {
     return new ChipDesign(build, Entry.MODULATORS, List.of(), nonlinearity, heater, budget);
   }
 
+  /**
+   * The same process with another mesh. The heaters' names and the watched outputs belong to the
+   * old mesh, so they stay only if the two differ in nothing but nonlinear elements.
+   */
   public ChipDesign with(Mesh other) {
-    return with(new Build(other, cell(), arm(), build.heaters(), build.watched()));
+    return with(
+        other.linear().equals(mesh.linear())
+            ? new Build(other, cell(), arm(), build.heaters(), build.watched())
+            : Build.of(other, cell(), arm()));
+  }
+
+  /** The same process with the circuit of a netlist file, and its heaters and watched outputs. */
+  public ChipDesign withNetlist(Path file) {
+    return with(load(file, nonlinearity).build);
+  }
+
+  public ChipDesign withNetlist(String file) {
+    return withNetlist(Path.of(file));
+  }
+
+  public ChipDesign withCell(Cell other) {
+    requireMzis("cell", other == Cell.BEFORE);
+    return with(new Build(mesh, other, arm(), build.heaters(), build.watched()));
+  }
+
+  /** It makes no difference to a symmetric cell. */
+  public ChipDesign withArm(Arm other) {
+    requireMzis("arm", other == Arm.LOWER);
+    return with(new Build(mesh, cell(), other, build.heaters(), build.watched()));
+  }
+
+  private void requireMzis(String key, boolean usual) {
+    require(
+        usual || mesh.count(Layer.Kind.MZIS) > 0,
+        "'" + key + "' is for the m columns of a shape, and " + mesh + " has none");
   }
 
   private ChipDesign with(Build other) {
@@ -281,16 +325,18 @@ public final class ChipDesign {
     return build.watched().isEmpty() ? Wiring.every(ports) : build.watched();
   }
 
-  /** Names the heaters, in the order of a reading's settings. */
-  public ChipDesign withHeaterNames(List<String> names) {
-    require(names.size() == heaters, "'heaters' must name all " + heaters + " heaters");
-    return with(new Build(mesh, cell(), arm(), names, build.watched()));
+  /**
+   * Lists the heaters in the order of a reading's settings. The names are those of a netlist's
+   * shifters. A shape takes any names in its own order, or {@code shifter0…} in another.
+   */
+  public ChipDesign withHeaterNames(List<String> order) {
+    require(!order.isEmpty() || mesh.phases() == 0, "'heaters' is empty");
+    return with(new Build(mesh, cell(), arm(), order, build.watched()));
   }
 
   /** A heater's name, which is such as {@code shifter7} unless the chip file gives another. */
   public String heaterName(int heater) {
-    Objects.checkIndex(heater, heaters);
-    return build.heaters().isEmpty() ? "shifter" + heater : build.heaters().get(heater);
+    return names.shown().get(heater);
   }
 
   /** A heater as messages call it: {@code heater 7}, or {@code heater 7 (A1)} if it is named. */
@@ -306,8 +352,7 @@ public final class ChipDesign {
    * nonlinear elements too.
    */
   public boolean hasWiringOf(ChipDesign other) {
-    return with(Budget.IDEAL).sections().equals(other.with(Budget.IDEAL).sections())
-        && sources() == other.sources();
+    return wiring().equals(other.wiring());
   }
 
   public Mesh mesh() {
@@ -432,6 +477,7 @@ public final class ChipDesign {
   /** The power in a waveguide of this intensity, or NaN if the laser's power is not given. */
   public double milliwatts(double intensity) {
     double share = budget.get(Budget.Key.LASER_MILLIWATTS) / lit().size();
+    share *= Math.pow(10, -budget.treeLossDb(lit().size()) / 10);
     return share * facet() * intensity / (FULL_FIELD * FULL_FIELD);
   }
 
@@ -440,7 +486,22 @@ public final class ChipDesign {
     return facet() * milliwatts(intensity);
   }
 
-  /** The whole topology, from the sources to the ports. */
+  /** The chip's netlist, with its modulators, whether a shape or a file gave it. */
+  public Schematic schematic() {
+    HeaterNames instances = names.asInstances();
+    Schematic whole = Slice.join(inputs(), slices(instances.own()));
+    if (hasModulators()) {
+      whole = Modulators.before(whole, instances.own().subList(0, modulatorHeaters()));
+    }
+    return whole.withHeaters(instances.shifters());
+  }
+
+  /** Writes a netlist that SAX loads, and that {@link #load} reads as the same chip. */
+  public void saveNetlist(Path file) {
+    ChipFile.saveNetlist(file, this);
+  }
+
+  /** The netlist cut into slices, from the sources to the ports, as simulations need it. */
   public List<Section> sections() {
     List<Section> known = sections;
     if (known == null) {
@@ -459,11 +520,11 @@ public final class ChipDesign {
     return arms;
   }
 
-  /** One for each channel of each nonlinear layer. */
+  /** A shape has one for each channel of each nonlinear layer. */
   public int nonlinearElements() {
     int elements = 0;
     for (Section section : sections()) {
-      elements += section.kind() == Layer.Kind.NONLINEAR ? section.inputs() : 0;
+      elements += section.kind() == Layer.Kind.NONLINEAR ? section.elements().size() : 0;
     }
     return elements;
   }
@@ -483,20 +544,42 @@ public final class ChipDesign {
     boolean nonlinear = mesh.count(Layer.Kind.NONLINEAR) > 0;
     String lit = fixed.size() == inputs() ? "every input" : fixed.toString();
     return Text.format(
-        "%s with %s%s, %d heaters and %d ports",
+        "%s%s with %s%s, %d heaters%s and %d ports",
         mesh,
+        cell() == Cell.BEFORE && arm() == Arm.LOWER
+            ? ""
+            : Text.format(" (cell %s, arm %s)", Names.of(cell()), Names.of(arm())),
         hasModulators() ? "modulated inputs" : isSwitched() ? "switched inputs" : lit + " lit",
         nonlinear ? ", " + nonlinearity.name() : "",
         heaters,
+        isCurrentDriven() ? " driven by current" : "",
         ports);
   }
 
-  Build build() {
-    return build;
+  HeaterNames names() {
+    return names;
+  }
+
+  /** The mesh's components, whose shifters take these names after the modulators have theirs. */
+  List<Slice> slices(List<String> shifters) {
+    return mesh.isNetlist()
+        ? mesh.slices()
+        : ShapeLayout.of(mesh, cell(), arm(), shifters.subList(modulatorHeaters(), heaters));
+  }
+
+  // What the sections do to light, without losses and whatever their layers are called.
+  private List<Object> wiring() {
+    List<Object> wiring = new ArrayList<>(List.of(sources(), hasModulators()));
+    for (Section each : with(Budget.IDEAL).sections()) {
+      boolean gain = each.kind() == Layer.Kind.GAIN;
+      wiring.add(List.of(each.shifted(), each.heaters(), each.arms(), each.elements(), gain));
+    }
+    return wiring;
   }
 
   private List<Object> parts() {
-    return List.of(build, entry, fixed, nonlinearity, heater, budget);
+    return List.of(
+        mesh, cell(), arm(), names, watched(), entry, fixed, nonlinearity, heater, budget);
   }
 
   private static List<Integer> listOf(int first, int... more) {

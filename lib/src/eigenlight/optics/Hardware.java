@@ -23,7 +23,7 @@ public final class Hardware {
   public static final Hardware IDEAL =
       new Hardware(new double[0], new double[0], new TreeMap<>(), new TreeMap<>());
 
-  private static final int MAX_INDEX = 2_000_000;
+  static final int MAX_INDEX = 2_100_000;
 
   // Complex factors, as real and imaginary part. Those past the end are 1.
   private final double[] arms;
@@ -113,10 +113,10 @@ public final class Hardware {
   public Complex modulatorField(ChipDesign design, int heater) {
     require(index(heater) < design.modulatorHeaters(), "heater " + heater + " is in no modulator");
     Section modulators = design.sections().get(0);
-    int arm = modulators.firstArm() + 2 * heater;
+    int arm = modulators.armNumber(heater, 0);
     return new Complex(sourceRe(heater), sourceIm(heater))
         .multiply(new Complex(armRe(arm), armIm(arm)))
-        .multiply(ChipDesign.FULL_FIELD * modulators.arms().get(2 * heater).re());
+        .multiply(ChipDesign.FULL_FIELD * modulators.armsOf(heater).get(0).re());
   }
 
   /**

@@ -24,10 +24,7 @@ public record Layer(Kind kind, List<Integer> pairs) {
     WIDEN('w'),
     /** A shifter on every channel, then 50:50 couplers: {@code (a + ib, ia + b) / √2}. */
     COUPLERS('c'),
-    /**
-     * Mach–Zehnder interferometers: a shifter, a coupler, a shifter and a coupler, with both
-     * shifters on the pair's lower channel.
-     */
+    /** Mach–Zehnder interferometers of two couplers and two shifters, as the chip's cell says. */
     MZIS('m'),
     /** A shifter on every channel, then one coupler that joins them all, such as an MMI. */
     MULTIPORT('u'),
@@ -75,6 +72,15 @@ public record Layer(Kind kind, List<Integer> pairs) {
 
   public boolean mixes() {
     return kind.mixes();
+  }
+
+  void requireFits(int width) {
+    if (!pairs.isEmpty() && pairs.get(pairs.size() - 1) + 1 >= width) {
+      throw new InputException("the pairs " + pairs + " do not fit " + width + " channels");
+    }
+    InputException.require(
+        kind != Kind.MULTIPORT || width <= Mesh.MAX_MULTIPORT_WIDTH,
+        "a multiport coupler joins at most " + Mesh.MAX_MULTIPORT_WIDTH + " channels");
   }
 
   int widthAfter(int width) {

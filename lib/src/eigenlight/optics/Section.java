@@ -30,7 +30,6 @@ public record Section(
     List<Coupler> couplers,
     List<Arm> arms,
     List<Integer> elements,
-    int firstHeater,
     int firstArm,
     int firstElement) {
   /** In place of a channel, for a coupler's port that no waveguide is joined to. */
@@ -57,6 +56,11 @@ public record Section(
     couplers = List.copyOf(couplers);
     arms = List.copyOf(arms);
     elements = List.copyOf(elements);
+  }
+
+  /** The heater of its lowest shifter. */
+  public int firstHeater() {
+    return heaters.isEmpty() ? 0 : heaters.get(0);
   }
 
   /** Two, the lower and the upper one, except beside a multiport coupler. */

@@ -1,183 +1,183 @@
 package eigenlight.optics;
 
-import eigenlight.optics.Layer.Kind;
+import eigenlight.optics.Schematic.Component;
+import eigenlight.optics.Schematic.Kind;
 import eigenlight.optics.Section.Arm;
+import eigenlight.optics.Section.Coupler;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** Works out which waveguide feeds which, and by what factor. The topology stands only here. */
+/**
+ * Turns a chip's slices into sections: follows each channel's light through a slice's components,
+ * to find where it arrives and by what factor. What each component does to light stands only here.
+ */
 final class Wiring {
+  private static final double HALF_POWER = Math.sqrt(0.5);
+
   private final List<Section> sections = new ArrayList<>();
   private final Budget budget;
-  private int heaters;
+  private final Map<String, Integer> heaters;
   private int arms;
   private int elements;
 
-  private Wiring(Budget budget) {
+  /** Within the slice in hand: the component after each waveguide, and the channels that leave. */
+  private Map<String, Component> destinations = Map.of();
+
+  private Map<String, Integer> targets = Map.of();
+
+  private Wiring(Budget budget, List<String> shifters) {
     this.budget = budget;
+    heaters = numbered(shifters);
   }
 
   static List<Section> of(ChipDesign design) {
-    Wiring wiring = new Wiring(design.budget());
-    Mesh mesh = design.mesh();
-    int[] widths = mesh.widths();
-    wiring.heaters = design.modulatorHeaters();
-    for (int i = 0; i < mesh.layers().size(); i++) {
-      Layer layer = mesh.layers().get(i);
-      for (int half = 0; half < (layer.kind() == Kind.MZIS ? 2 : 1); half++) {
-        wiring.add(i, layer, widths[i]);
-      }
+    List<String> shifters = design.names().shifters();
+    Wiring wiring = new Wiring(design.budget(), shifters);
+    List<String> channels = Schematic.entrances(design.inputs());
+    for (Slice slice : design.slices(design.names().own())) {
+      wiring.sections.add(wiring.section(channels, slice, 1));
+      channels = slice.leaving();
     }
-    if (!design.build().watched().isEmpty()) {
-      wiring.meters(mesh.layers().size(), mesh.outputs(), design.watched());
+    List<String> metered = new ArrayList<>();
+    for (int output : design.watched()) {
+      metered.add(channels.get(output));
+    }
+    if (!metered.equals(channels)) {
+      Slice meters =
+          new Slice(design.mesh().layers().size(), Layer.Kind.COUPLERS, List.of(), metered);
+      wiring.sections.add(wiring.section(channels, meters, 1));
     }
     // The modulators' arms are numbered last, so that a mesh's do not depend on how light enters.
     if (design.hasModulators()) {
-      wiring.sections.add(0, wiring.modulators(mesh.inputs()));
+      wiring.sections.add(0, wiring.modulators(shifters.subList(0, design.modulatorHeaters())));
     }
     return List.copyOf(wiring.sections);
   }
 
-  private void add(int index, Layer layer, int width) {
-    List<Integer> shifted = layer.kind() == Kind.MZIS ? layer.pairs() : every(layer.phases(width));
-    boolean[] heated = new boolean[width];
-    for (int channel : shifted) {
-      heated[channel] = true;
-    }
-    int[] pairOf = pairOf(layer, width);
-    int sides = layer.kind() == Kind.MULTIPORT ? Math.max(2, width) : layer.mixes() ? 2 : 0;
-    List<Arm> paths = new ArrayList<>(sides * width);
-    double shifter = budget.amplitude(Budget.Key.SHIFTER_LOSS_DB);
-    double coupler = transmitted(layer.kind());
-    for (int channel = 0; channel < width; channel++) {
-      boolean passesBy = layer.kind().joinsPairs() && pairOf[channel] < 0;
-      double amplitude = (heated[channel] ? shifter : 1) * (passesBy ? 1 : coupler);
-      for (int side = 0; side < sides; side++) {
-        paths.add(arm(layer, width, channel, side, pairOf[channel], amplitude));
+  // The section starts on the modulators' arms, so their splitters are only a factor on it.
+  private Section modulators(List<String> shifters) {
+    Schematic modulators = Modulators.of(shifters);
+    List<String> halves = new ArrayList<>();
+    for (Component component : modulators.components()) {
+      if (component.kind() == Kind.SHIFTER) {
+        halves.add(component.input(0));
       }
     }
-    int after = layer.widthAfter(width);
-    List<Section.Coupler> couplers = new ArrayList<>();
-    for (int pair : layer.pairs()) {
-      couplers.add(new Section.Coupler(List.of(pair, pair + 1), List.of(pair, pair + 1)));
+    Slice slice = new Slice(-1, Layer.Kind.NARROW, modulators.components(), modulators.outputs());
+    return section(halves, slice, junction());
+  }
+
+  private Section section(List<String> entering, Slice slice, double amplitude) {
+    destinations = Schematic.destinations(slice.components());
+    targets = numbered(slice.leaving());
+    int sides = slice.kind().mixes() ? 2 : 0;
+    for (Component component : slice.components()) {
+      sides = Math.max(sides, component.kind() == Kind.MULTIPORT ? component.outputs() : 0);
     }
-    if (layer.kind() == Kind.MULTIPORT) {
-      couplers.add(new Section.Coupler(every(width), every(width)));
+    List<Integer> shifted = new ArrayList<>();
+    List<Integer> heated = new ArrayList<>();
+    List<Integer> active = new ArrayList<>();
+    List<Arm> paths = new ArrayList<>();
+    // The channel of each waveguide that may enter a coupler.
+    Map<String, Integer> sources = new HashMap<>();
+    for (int channel = 0; channel < entering.size(); channel++) {
+      String waveguide = entering.get(channel);
+      Component first = destinations.get(waveguide);
+      double size = amplitude;
+      if (first != null && first.kind() == Kind.SHIFTER) {
+        shifted.add(channel);
+        heated.add(heaters.get(first.name()));
+        size *= budget.amplitude(Budget.Key.SHIFTER_LOSS_DB);
+        waveguide = first.output(0);
+      } else if (first != null && !slice.kind().mixes()) {
+        active.add(channel);
+      }
+      sources.put(waveguide, channel);
+      for (int side = 0; side < sides; side++) {
+        paths.add(follow(channel, waveguide, side, size, 0));
+      }
     }
-    List<Integer> own = every(heaters + shifted.size()).subList(heaters, heaters + shifted.size());
-    List<Integer> active = every(layer.mixes() ? 0 : width);
-    sections.add(
+    Section section =
         new Section(
-            index,
-            layer.kind(),
-            width,
-            after,
+            slice.layer(),
+            slice.kind(),
+            entering.size(),
+            slice.leaving().size(),
             shifted,
-            own,
-            couplers,
+            heated,
+            couplers(slice, sources),
             paths,
             active,
-            heaters,
             arms,
-            elements));
-    heaters += shifted.size();
+            elements);
     arms += paths.size();
-    elements += layer.kind() == Kind.NONLINEAR ? width : 0;
+    elements += slice.kind() == Layer.Kind.NONLINEAR ? active.size() : 0;
+    return section;
   }
 
-  private void meters(int layer, int width, List<Integer> watched) {
-    List<Arm> paths = new ArrayList<>();
-    for (int channel = 0; channel < width; channel++) {
-      int port = watched.indexOf(channel);
-      paths.add(new Arm(channel, Math.max(0, port), port < 0 ? 0 : 1, 0));
-      paths.add(new Arm(channel, 0, 0, 0));
+  /** The arm on which a field of {@code size·e^(i·radians)} leaves by the next component's side. */
+  private Arm follow(int source, String waveguide, int side, double size, double radians) {
+    Component next = destinations.get(waveguide);
+    if (next == null && side == 0 && targets.containsKey(waveguide)) {
+      // Math.cos(π/2) is not quite 0, and a coupler's crossing is exactly imaginary.
+      double re = radians == Math.PI / 2 ? 0 : size * Math.cos(radians);
+      return new Arm(source, targets.get(waveguide), re, size * Math.sin(radians));
+    } else if (next == null || side >= next.outputs()) {
+      return new Arm(source, 0, 0, 0);
     }
-    sections.add(
-        new Section(
-            layer,
-            Kind.COUPLERS,
-            width,
-            watched.size(),
-            List.of(),
-            List.of(),
-            List.of(),
-            paths,
-            List.of(),
-            heaters,
-            arms,
-            elements));
-    arms += paths.size();
-  }
-
-  private static Arm arm(Layer layer, int width, int channel, int side, int pair, double size) {
-    Arm lost = new Arm(channel, 0, 0, 0);
-    if (layer.kind() == Kind.MULTIPORT) {
-      // An ideal MMI is this discrete Fourier transform, up to the order and phases of its ports.
-      double angle = 2 * Math.PI * channel * side / width;
-      double each = size / Math.sqrt(width);
-      return side < width
-          ? new Arm(channel, side, each * Math.cos(angle), each * Math.sin(angle))
-          : lost;
-    } else if (!layer.kind().joinsPairs()) {
-      int target = channel + side - (layer.kind() == Kind.NARROW ? 1 : 0);
-      boolean within = target >= 0 && target < layer.widthAfter(width);
-      return within ? new Arm(channel, target, size / 2, 0) : lost;
-    } else if (pair < 0) {
-      return side == 0 ? new Arm(channel, channel, size, 0) : lost;
-    }
-    double half = size * Math.sqrt(0.5);
-    return pair + side == channel
-        ? new Arm(channel, channel, half, 0)
-        : new Arm(channel, pair + side, 0, half);
-  }
-
-  // Each input's two arms merge as in a narrowing layer: 16·(e^(iθa) + e^(iθb)) / 2.
-  private Section modulators(int inputs) {
-    double half = budget.amplitude(Budget.Key.SHIFTER_LOSS_DB) * transmitted(Kind.NARROW) / 2;
-    List<Arm> paths = new ArrayList<>();
-    for (int channel = 0; channel < 2 * inputs; channel++) {
-      paths.addAll(List.of(new Arm(channel, channel / 2, half, 0), new Arm(channel, 0, 0, 0)));
-    }
-    return new Section(
-        -1,
-        Kind.NARROW,
-        2 * inputs,
-        inputs,
-        every(2 * inputs),
-        every(2 * inputs),
-        List.of(),
-        paths,
-        List.of(),
-        0,
-        arms,
-        0);
-  }
-
-  // A merging layer has two Y junctions on every path: one splits and one joins.
-  private double transmitted(Kind kind) {
-    return switch (kind) {
-      case NARROW, WIDEN -> Math.pow(budget.amplitude(Budget.Key.JUNCTION_LOSS_DB), 2);
-      case MULTIPORT -> budget.amplitude(Budget.Key.MULTIPORT_LOSS_DB);
-      default -> budget.amplitude(Budget.Key.COUPLER_LOSS_DB);
+    // A dark waveguide is not listed among its component's inputs, and enters the first.
+    int port = Math.max(0, next.inputs().indexOf(waveguide));
+    String onward = next.output(side);
+    return switch (next.kind()) {
+      case COUPLER -> {
+        double passed = HALF_POWER * budget.amplitude(Budget.Key.COUPLER_LOSS_DB);
+        yield follow(source, onward, 0, size * passed, port == side ? 0 : Math.PI / 2);
+      }
+      case MULTIPORT -> {
+        // An ideal MMI is this discrete Fourier transform, up to the order and phases of its ports.
+        int ports = next.outputs();
+        double passed = budget.amplitude(Budget.Key.MULTIPORT_LOSS_DB) / Math.sqrt(ports);
+        yield follow(source, onward, 0, size * passed, 2 * Math.PI * port * side / ports);
+      }
+      default -> follow(source, onward, 0, size * junction(), 0);
     };
   }
 
-  // The lower channel of the pair that each channel belongs to, or −1.
-  private static int[] pairOf(Layer layer, int width) {
-    int[] pairOf = new int[width];
-    Arrays.fill(pairOf, -1);
-    for (int pair : layer.pairs()) {
-      pairOf[pair] = pair;
-      pairOf[pair + 1] = pair;
-    }
-    return pairOf;
+  private double junction() {
+    return HALF_POWER * budget.amplitude(Budget.Key.JUNCTION_LOSS_DB);
   }
 
-  static List<Integer> every(int channels) {
-    List<Integer> all = new ArrayList<>(channels);
-    for (int channel = 0; channel < channels; channel++) {
-      all.add(channel);
+  private List<Coupler> couplers(Slice slice, Map<String, Integer> sources) {
+    List<Coupler> couplers = new ArrayList<>();
+    for (Component component : slice.components()) {
+      if (component.kind() == Kind.COUPLER || component.kind() == Kind.MULTIPORT) {
+        List<Integer> inputs = new ArrayList<>();
+        List<Integer> outputs = new ArrayList<>();
+        for (int port = 0; port < component.outputs(); port++) {
+          inputs.add(sources.getOrDefault(component.input(port), Section.OPEN));
+          outputs.add(targets.getOrDefault(component.output(port), Section.OPEN));
+        }
+        couplers.add(new Coupler(List.copyOf(inputs), List.copyOf(outputs)));
+      }
+    }
+    return couplers;
+  }
+
+  private static Map<String, Integer> numbered(List<String> names) {
+    Map<String, Integer> numbers = new HashMap<>();
+    for (String name : names) {
+      numbers.put(name, numbers.size());
+    }
+    return numbers;
+  }
+
+  /** The numbers from 0 up to one less than this. */
+  static List<Integer> every(int count) {
+    List<Integer> all = new ArrayList<>(count);
+    for (int number = 0; number < count; number++) {
+      all.add(number);
     }
     return all;
   }

@@ -8,18 +8,26 @@
 //SOURCES Encoding.java
 //SOURCES Feed.java
 //SOURCES Hardware.java
+//SOURCES HeaterNames.java
+//SOURCES Instances.java
 //SOURCES Layer.java
 //SOURCES Light.java
 //SOURCES Loss.java
 //SOURCES Mesh.java
+//SOURCES Modulators.java
+//SOURCES NetlistFile.java
+//SOURCES NetlistLayout.java
 //SOURCES Network.java
 //SOURCES Networks.java
 //SOURCES Nonlinearities.java
 //SOURCES Nonlinearity.java
 //SOURCES Parameters.java
 //SOURCES Part.java
+//SOURCES Schematic.java
 //SOURCES Section.java
 //SOURCES Shape.java
+//SOURCES ShapeLayout.java
+//SOURCES Slice.java
 //SOURCES Wiring.java
 
 /** What a physicist writes down: meshes, nonlinearities, a chip's design, and networks. */

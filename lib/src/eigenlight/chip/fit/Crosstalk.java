@@ -53,7 +53,7 @@ final class Crosstalk {
     own = new int[heaters][];
     mirrored = new int[heaters][];
     rows = plan.rows();
-    int lastRow = rows[heaters - 1];
+    int lastRow = Ints.max(rows);
     int gaps = lastRow > MAX_ROWS_APART ? Math.min(lastRow, MAX_ROW_HEAT_GAP) : 0;
     firstRowHeat = numbering.add(ParameterGroup.ROW_HEAT, gaps);
     warmingRows = new int[lastRow + 1][];
@@ -103,7 +103,7 @@ final class Crosstalk {
       boolean within =
           plan.rowsApart(heater, source) <= MAX_ROWS_APART
               && (int) plan.channelsApart(heater, source) <= MAX_CHANNELS_APART;
-      if (source != heater && (within || Math.abs(heater - source) <= 2)) {
+      if (source != heater && (within || plan.placesApart(heater, source) <= 2)) {
         near.add(source);
       }
     }
@@ -113,7 +113,7 @@ final class Crosstalk {
   // Equal for pairs that lie alike.
   private static List<Integer> kind(ChipDesign design, Floorplan plan, int heater, int source) {
     int rows = plan.rowsApart(heater, source);
-    int places = Math.abs(heater - source);
+    int places = plan.placesApart(heater, source);
     if (rows > 0) {
       // The last heater of one row may well be wired beside the first of the next.
       return List.of(rows, places == 1 ? -1 : (int) plan.channelsApart(heater, source));
@@ -124,7 +124,7 @@ final class Crosstalk {
   }
 
   private static int ownPlace(Floorplan plan, int heater, int source, Numbering numbering) {
-    int places = Math.abs(heater - source);
+    int places = plan.placesApart(heater, source);
     if (places <= 2) {
       return numbering.add(
           places == 1 ? ParameterGroup.NEIGHBOURS : ParameterGroup.SECOND_NEIGHBOURS);

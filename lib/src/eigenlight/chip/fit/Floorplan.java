@@ -4,24 +4,31 @@ import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Section;
 
-/** Where each heater is taken to lie: in one row across the chip for each section with heaters. */
+/**
+ * Where each heater is taken to lie: in one row across the chip for each section with heaters. It
+ * follows from the circuit alone, in whatever order the heaters are wired to the driver.
+ */
 public final class Floorplan {
   public static final int MAX_HEATERS = 2000;
 
   private final int[] rows;
+  private final int[] places;
   private final double[] across;
 
   public Floorplan(ChipDesign design) {
     requireSize(design);
     rows = new int[design.heaters()];
     across = new double[design.heaters()];
+    places = new int[design.heaters()];
     int row = 0;
+    int place = 0;
     for (Section section : design.sections()) {
-      int heater = section.firstHeater();
       double pitch = section.layer() < 0 ? 0.5 : 1; // A modulator's two arms share one channel.
-      for (int channel : section.shifted()) {
+      for (int shifter = 0; shifter < section.heaters().size(); shifter++) {
+        int heater = section.heaters().get(shifter);
         rows[heater] = row;
-        across[heater++] = pitch * (channel - (section.inputs() - 1) / 2.0);
+        places[heater] = place++;
+        across[heater] = pitch * (section.shifted().get(shifter) - (section.inputs() - 1) / 2.0);
       }
       row += section.shifted().isEmpty() ? 0 : 1;
     }
@@ -44,6 +51,11 @@ public final class Floorplan {
 
   public int rowsApart(int heater, int other) {
     return Math.abs(rows[heater] - rows[other]);
+  }
+
+  /** How far apart two heaters are when all are counted along each row, row after row. */
+  public int placesApart(int heater, int other) {
+    return Math.abs(places[heater] - places[other]);
   }
 
   /** The distance between two heaters across the chip, in channel pitches. */

@@ -130,19 +130,19 @@ public final class HiddenPhases {
           continue;
         }
         List<Integer> targets = targets(section, channel);
-        if (targets.isEmpty()) {
-          continue;
-        }
         for (int target : targets) {
           bright[next + target] = true;
           regions.join(next + target, next + targets.get(0));
+        }
+        if (targets.isEmpty()) {
+          continue; // The waveguide ends, so no detector sees its shifter.
         }
         int shifter = section.shifted().indexOf(channel);
         if (shifter < 0) {
           regions.join(first + channel, next + targets.get(0));
         } else {
-          before[section.firstHeater() + shifter] = first + channel;
-          after[section.firstHeater() + shifter] = next + targets.get(0);
+          before[section.heaters().get(shifter)] = first + channel;
+          after[section.heaters().get(shifter)] = next + targets.get(0);
         }
       }
       first = next;
@@ -152,13 +152,9 @@ public final class HiddenPhases {
   }
 
   private static List<Integer> targets(Section section, int channel) {
-    int each = section.armsPerChannel();
-    return each == 0
+    return section.arms().isEmpty()
         ? List.of(channel)
-        : section.arms().subList(each * channel, each * (channel + 1)).stream()
-            .filter(arm -> !arm.isLost())
-            .map(Arm::target)
-            .toList();
+        : section.armsOf(channel).stream().filter(arm -> !arm.isLost()).map(Arm::target).toList();
   }
 
   private void orderOutwards(List<Integer> tree) {
