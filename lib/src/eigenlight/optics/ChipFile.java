@@ -26,26 +26,17 @@ final class ChipFile {
   private ChipFile() {}
 
   static ChipDesign load(Path file, List<Nonlinearity> own) {
-    try {
-      return load(FORMAT, file, own);
-    } catch (eigenlight.io.InputException e) {
-      if (String.valueOf(e.getMessage()).contains("its format is '" + EXPORT.name())) {
-        return load(EXPORT, file, own);
-      }
-      throw e;
+    if (!EXPORT.isOf(file)) {
+      return FORMAT.read(file, json -> read(json, json, own));
     }
-  }
-
-  private static ChipDesign load(JsonFormat format, Path file, List<Nonlinearity> own) {
-    return format.read(
+    return EXPORT.read(
         file,
         json -> {
           // An export keeps the other keys under 'chip'. In version 1 those hold the whole design.
-          boolean export = json.has("format") && json.text("format").equals(EXPORT.name());
-          if (export && !json.has("instances")) {
+          if (!json.has("instances")) {
             json.ignore("components", "connections");
           }
-          return read(export && json.has("chip") ? json.object("chip") : json, json, own);
+          return read(json.has("chip") ? json.object("chip") : json, json, own);
         });
   }
 
