@@ -11,7 +11,9 @@ import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
 import eigenlight.report.Figure;
 import eigenlight.report.LightPlots;
+import eigenlight.report.Netlist;
 import eigenlight.report.Output;
+import eigenlight.report.Panel;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
 import eigenlight.train.Models;
@@ -26,6 +28,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "fig1", description = "Figure 1: a network, shaded by the light of one matrix.")
 final class fig1 implements Runnable {
+  /** A drawing that is wider than this has the other panel below it. */
+  private static final int WIDE_PANEL = 500;
+
   @Option(names = "--matrix", description = "Default: \"4 1; 1 3\", or one for the model's order.")
   @Nullable String matrix;
 
@@ -52,24 +57,26 @@ final class fig1 implements Runnable {
     Light light = model.light(List.of(model.place(given).matrix()));
 
     int order = model.order();
+    ChipDesign chip = model.network().chip();
+    double detected =
+        chip.watched().stream()
+            .limit(model.network().detectors())
+            .mapToDouble(port -> light.meanIntensity(light.outputDepth(), port))
+            .sum();
     Mesh mesh = model.network().mesh();
     Summary summary =
         new Summary()
             .add(order, "network", "layers", mesh.depth())
             .add(order, "network", "phases", mesh.phases())
             .add(order, "network", "light-in", light.power(0))
-            .add(
-                order,
-                "network",
-                "light-detected",
-                light.power(light.outputDepth(), model.network().detectors()));
+            .add(order, "network", "light-detected", detected);
     output.save(summary);
 
-    boolean large = model.network().chip().sections().size() > 10 || mesh.inputs() > 16;
-    Figure figure =
-        Figure.of(
-            large ? 1 : 2, LightPlots.drawing(model, given), LightPlots.power(Map.of("", light)));
-    output.save("fig1", large ? figure.panelSize(800, 300) : figure.panelSize(400, 300));
+    Figure alone = LightPlots.drawing(model, given).figure();
+    List<Panel> panels = List.of(alone.panels().get(0), LightPlots.power(Map.of("", light)));
+    Figure figure = Figure.of(alone.panelWidth() > WIDE_PANEL ? 1 : 2, panels);
+    output.save("fig1", figure.panelSize(alone.panelWidth(), alone.panelHeight()));
+    output.save("components", Netlist.of(chip).table());
     System.out.println(model.solve(given));
     System.out.println(summary);
     System.out.println(output);
@@ -83,7 +90,10 @@ final class fig1 implements Runnable {
     }
     InputException.require(file == null, "a model holds its own chip, so give --chip or --model");
     Recipe brief = options.applyTo(Recipe.best()).restarts(1).steps(options.quick ? 500 : 5000);
-    return brief.train(
-        Network.of(order, ChipDesign.load(chipFile)), Datasets.signed(order, 10_000));
+    ChipDesign chip = ChipDesign.load(chipFile);
+    // With fewer meters than eigenvalues, the chip is read several times.
+    int passes = (order + chip.ports() - 1) / chip.ports();
+    Network network = Network.of(SymmetricMatrix.elements(order), order, chip, passes);
+    return brief.train(network, Datasets.signed(order, 10_000));
   }
 }

@@ -15,11 +15,11 @@ public final class LightPlots {
   private LightPlots() {}
 
   /** A model's mesh, shaded by the light of a matrix such as {@code "4 1; 1 3"}. */
-  public static MeshDrawing drawing(Model model, String matrix) {
+  public static Panel drawing(Model model, String matrix) {
     return drawing(model, SymmetricMatrix.parse(matrix));
   }
 
-  public static MeshDrawing drawing(Model model, SymmetricMatrix given) {
+  public static Panel drawing(Model model, SymmetricMatrix given) {
     SymmetricMatrix placed = model.place(given).matrix();
     String title = given.toString().length() > 40 ? "Light in the mesh" : "Light of " + given;
     return new MeshDrawing(title, model.light(List.of(placed)), model.network());

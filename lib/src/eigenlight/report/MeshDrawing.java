@@ -1,7 +1,9 @@
 package eigenlight.report;
 
+import com.google.common.primitives.Ints;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Layer.Kind;
 import eigenlight.optics.Light;
 import eigenlight.optics.Network;
@@ -18,23 +20,28 @@ import java.awt.geom.Path2D;
 import java.awt.geom.Rectangle2D;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import tech.tablesaw.api.Table;
 
-/** A network's electronics and mesh, each waveguide shaded by its mean intensity. */
-public final class MeshDrawing implements Panel {
+/**
+ * A network's electronics and mesh, with each heater's name and each waveguide shaded by its mean
+ * intensity. Channel 0 lies at the bottom, so that a lower arm is drawn lower.
+ */
+final class MeshDrawing implements Panel {
   private static final int DECADES = 4;
   // Room on each side for the electronics and the ports' names.
-  private static final int MARGIN = 62;
+  private static final int MARGIN = 68;
   private static final int BOX = 22;
   private static final Color PALE = new Color(0xEEEEEE);
   private static final int KEY_HEIGHT = 62;
-  // Below this many points for a section or a channel, shifters and port names would hide the
-  // light.
+  // Below this many points for a section or a channel, shifters and names would hide the light.
   private static final int DETAIL = 7;
+  private static final float NAME_POINTS = 8;
 
   private final String title;
   private final Light light;
   private final Network network;
+  private final ChipDesign chip;
   private final List<Section> sections;
   private final int[] widths;
   private final double brightest;
@@ -43,7 +50,8 @@ public final class MeshDrawing implements Panel {
     this.title = title;
     this.light = light;
     this.network = network;
-    sections = network.chip().sections().stream().filter(s -> s.layer() >= 0).toList();
+    chip = network.chip();
+    sections = chip.sections().stream().filter(s -> s.layer() < light.outputDepth()).toList();
     widths = light.mesh().widths();
     double peak = Double.MIN_NORMAL;
     for (int depth = 0; depth < widths.length; depth++) {
@@ -65,7 +73,7 @@ public final class MeshDrawing implements Panel {
     for (int depth = 0; depth < widths.length; depth++) {
       String after = depth == 0 ? "input" : Names.of(light.mesh().layers().get(depth - 1).kind());
       for (int channel = 0; channel < widths[depth]; channel++) {
-        rows.add(depth, after, channel + 1, light.meanIntensity(depth, channel));
+        rows.add(depth, after, channel, light.meanIntensity(depth, channel));
       }
     }
     return rows.table(title);
@@ -81,10 +89,28 @@ public final class MeshDrawing implements Panel {
     for (int i = 0; i < sections.size(); i++) {
       paintSection(graphics, at, i);
     }
+    // Last, so that no waveguide covers them.
+    for (int i = 0; Math.min(at.step(), at.pitch()) >= DETAIL && i < sections.size(); i++) {
+      paintShifters(graphics, at, i);
+    }
     paintPorts(graphics, at);
     paintElectronics(graphics, 4, height - KEY_HEIGHT, feed());
     paintElectronics(graphics, width - BOX - 4, height - KEY_HEIGHT, readout());
     paintKey(graphics, width, height - KEY_HEIGHT + 14);
+  }
+
+  /** Large enough to read the heaters' names, unless the mesh is very large. */
+  @Override
+  public Figure figure() {
+    int letters = IntStream.range(0, chip.heaters()).map(h -> label(h).length()).max().orElse(0);
+    // The waveguides of a netlist need room to cross.
+    double step = Math.max(chip.mesh().isNetlist() ? 90 : 30, NAME_POINTS * letters);
+    int pitch = chip.hasModulators() ? 34 : 26;
+    int width = 2 * MARGIN + (int) (step * (sections.size() + 0.5)) + Figure.GUTTER;
+    int height = KEY_HEIGHT + pitch * Ints.max(widths);
+    return Figure.of(1, this)
+        .panelSize(
+            Ints.constrainToRange(width, 400, 1600), Ints.constrainToRange(height, 300, 800));
   }
 
   @Override
@@ -99,11 +125,18 @@ public final class MeshDrawing implements Panel {
     }
 
     double y(int width, double channel) {
-      return middle + pitch * (channel - (width - 1) / 2.0);
+      return middle - pitch * (channel - (width - 1) / 2.0);
+    }
+
+    /** Where a channel enters a section. A modulator's two arms share one channel's room. */
+    double entering(Section section, int channel) {
+      return section.layer() < 0
+          ? y(section.outputs(), channel / 2.0 - 0.25)
+          : y(section.inputs(), channel);
     }
 
     BasicStroke stroke() {
-      return new BasicStroke((float) Math.min(4, Math.min(0.3 * pitch, 0.05 * step + 0.6)));
+      return new BasicStroke((float) Math.min(2.5, Math.min(0.3 * pitch, 0.05 * step + 0.6)));
     }
 
     double partSize() {
@@ -113,89 +146,158 @@ public final class MeshDrawing implements Panel {
 
   private void paintSection(Graphics2D g, Layout at, int i) {
     Section section = sections.get(i);
-    // The light is known between layers, so the arms within an MZI are grey.
-    boolean within = i > 0 && sections.get(i - 1).layer() == section.layer();
     for (int channel = 0; channel < section.inputs(); channel++) {
-      double y = at.y(section.inputs(), channel);
-      double intensity = light.meanIntensity(section.layer(), channel);
-      Color colour = within && inMzi(section, channel) ? Color.LIGHT_GRAY : shade(intensity);
+      double y = at.entering(section, channel);
       g.setStroke(at.stroke());
-      g.setColor(colour);
-      g.draw(new Line2D.Double(at.x(i), y, at.x(i + 0.5), y));
-      switch (section.kind()) {
-        case NARROW, WIDEN -> paintJunctions(g, at, i, channel, colour);
-        case COUPLERS, MZIS -> paintCoupler(g, at, i, channel);
-        default -> {
-          g.setColor(shade(light.meanIntensity(section.layer() + 1, channel)));
-          g.draw(new Line2D.Double(at.x(i + 0.5), y, at.x(i + 1), y));
-        }
-      }
+      g.setColor(section.layer() < 0 ? Color.LIGHT_GRAY : colourBefore(i, channel));
+      double start = section.layer() < 0 ? at.y(section.outputs(), channel >> 1) : y;
+      bend(g, at.x(i) - (i == 0 ? 8 : 0), start, at.x(i + 0.1), y);
+      bend(g, at.x(i + 0.1), y, at.x(i + 0.45), y);
       if (!section.kind().mixes()) {
-        paintSymbol(g, section.kind(), at.x(i + 0.5), y, at.partSize());
-      } else if (Math.min(at.step(), at.pitch()) >= DETAIL && section.shifted().contains(channel)) {
-        paintSymbol(g, section.kind(), at.x(i + 0.25), y, 0.7 * at.partSize());
+        g.setColor(colourBefore(i + 1, channel));
+        bend(g, at.x(i + 0.45), y, at.x(i + 1), y);
+      } else if (!entersCoupler(section, channel)) {
+        paintArms(g, at, i, channel);
       }
     }
-    if (section.kind() == Kind.MULTIPORT) {
-      double top = at.y(section.inputs(), -0.3);
-      double height = at.pitch() * (section.inputs() - 0.4);
-      outline(g, new Rectangle2D.Double(at.x(i + 0.5), top, 0.45 * at.step(), height), PALE, 9);
+    for (Section.Coupler coupler : section.couplers()) {
+      paintCoupler(g, at, i, coupler);
+    }
+    for (int channel : section.elements()) {
+      paintSymbol(g, section.kind(), at.x(i + 0.45), at.entering(section, channel), at.partSize());
     }
   }
 
-  private void paintJunctions(Graphics2D g, Layout at, int i, int channel, Color colour) {
+  private void paintArms(Graphics2D g, Layout at, int i, int channel) {
     Section section = sections.get(i);
-    double y = at.y(section.inputs(), channel);
-    double bend = at.x(i + 0.75);
-    for (int side = 0; side < 2; side++) {
-      Section.Arm arm = section.arms().get(2 * channel + side);
-      double to =
-          arm.isLost()
-              ? y + at.pitch() * (side - 0.5) * 0.7
-              : at.y(section.outputs(), arm.target());
-      g.setColor(Style.faded(colour, arm.isLost() ? 0.35 : 1));
-      g.draw(new CubicCurve2D.Double(at.x(i + 0.5), y, bend, y, bend, to, at.x(i + 1), to));
+    double y = at.entering(section, channel);
+    Color colour = g.getColor();
+    // A shape's narrowing layers split every channel, so there a lost arm is a waveguide that ends.
+    boolean splits =
+        section.kind() == Kind.NARROW && section.layer() >= 0 && !chip.mesh().isNetlist();
+    for (int side = 0; side < section.armsPerChannel(); side++) {
+      Section.Arm arm = section.armsOf(channel).get(side);
+      if (!arm.isLost() || splits) {
+        double away = y - 0.7 * at.pitch() * (side - 0.5);
+        g.setColor(Style.faded(colour, arm.isLost() ? 0.35 : 1));
+        bend(
+            g,
+            at.x(i + 0.45),
+            y,
+            at.x(i + 1),
+            arm.isLost() ? away : at.y(section.outputs(), arm.target()));
+      }
     }
   }
 
-  // The waveguide bends towards its partner and back. One with no partner runs straight.
-  private void paintCoupler(Graphics2D g, Layout at, int i, int channel) {
+  // The waveguides bend towards each other and part again. A multiport is a box across them.
+  private void paintCoupler(Graphics2D g, Layout at, int i, Section.Coupler coupler) {
     Section section = sections.get(i);
-    Section.Arm upper = section.arms().get(2 * channel + 1);
-    double y = at.y(section.inputs(), channel);
-    double reach = (at.pitch() - 1.4 * at.stroke().getLineWidth()) / 2;
-    double near = upper.isLost() ? y : upper.target() > channel ? y + reach : y - reach;
-    Path2D path = new Path2D.Double();
-    path.moveTo(at.x(i + 0.45), y);
-    path.curveTo(at.x(i + 0.62), y, at.x(i + 0.58), near, at.x(i + 0.75), near);
-    path.curveTo(at.x(i + 0.92), near, at.x(i + 0.88), y, at.x(i + 1.05), y);
-    g.draw(path);
+    boolean multiport = section.kind() == Kind.MULTIPORT;
+    int ports = coupler.inputs().size();
+    double gap = multiport ? 0.5 * at.pitch() : 1.4 * at.stroke().getLineWidth();
+    double middle =
+        coupler.inputs().stream()
+            .filter(channel -> channel != Section.OPEN)
+            .mapToDouble(channel -> at.entering(section, channel))
+            .average()
+            .orElseThrow();
+    double left = at.x(i + 0.68);
+    double right = at.x(i + 0.78);
+    Shape box = new Rectangle2D.Double(left, middle - ports * gap / 2, right - left, ports * gap);
+    g.setStroke(at.stroke());
+    for (int port = 0; port < ports; port++) {
+      double y = middle - gap * (port - (ports - 1) / 2.0);
+      int input = coupler.inputs().get(port);
+      int output = coupler.outputs().get(port);
+      if (input != Section.OPEN) {
+        g.setColor(colourBefore(i, input));
+        bend(g, at.x(i + 0.45), at.entering(section, input), left, y);
+        bend(g, left, y, right, y);
+      }
+      if (output != Section.OPEN) {
+        g.setColor(colourBefore(i + 1, output));
+        bend(g, right, y, at.x(i + 1), at.y(section.outputs(), output));
+      }
+    }
+    // In a netlist, waveguides may also meet where they only cross.
+    if (multiport || chip.mesh().isNetlist()) {
+      outline(g, box, PALE, at.partSize());
+    }
   }
 
-  private static boolean inMzi(Section section, int channel) {
-    return section.shifted().contains(channel) || section.shifted().contains(channel - 1);
+  private void paintShifters(Graphics2D g, Layout at, int i) {
+    Section section = sections.get(i);
+    double x = at.x(i + 0.27);
+    double size = 0.7 * at.partSize();
+    for (int shifter = 0; shifter < section.shifted().size(); shifter++) {
+      int channel = section.shifted().get(shifter);
+      double y = at.entering(section, channel);
+      paintSymbol(g, section.kind(), x, y, size);
+      String name = label(section.heaters().get(shifter));
+      Graphics2D text = (Graphics2D) g.create();
+      text.setFont(g.getFont().deriveFont(NAME_POINTS));
+      double length = text.getFontMetrics().getStringBounds(name, text).getWidth();
+      double room = (section.layer() < 0 ? 0.25 : 0.45) * at.pitch();
+      double fit = Math.min(1, Math.min(0.55 * at.step() / length, room / NAME_POINTS));
+      text.translate(x - fit * length / 2, y - size / 2 - 1.5);
+      text.scale(fit, fit);
+      text.drawString(name, 0, 0);
+      text.dispose();
+    }
+  }
+
+  /** A heater's name, or only its number if a shape has given it none. */
+  private String label(int heater) {
+    String name = chip.heaterName(heater);
+    boolean unnamed = !chip.mesh().isNetlist() && name.equals("shifter" + heater);
+    return unnamed ? Integer.toString(heater) : name;
+  }
+
+  /** The light is known between layers, so the arms within an MZI are grey. */
+  private Color colourBefore(int section, int channel) {
+    int depth = section == 0 ? 0 : sections.get(section - 1).layer() + 1;
+    boolean withinLayer = section < sections.size() && sections.get(section).layer() < depth;
+    return withinLayer && entersCoupler(sections.get(section), channel)
+        ? Color.LIGHT_GRAY
+        : shade(light.meanIntensity(depth, channel));
+  }
+
+  private static boolean entersCoupler(Section section, int channel) {
+    return section.couplers().stream().anyMatch(coupler -> coupler.inputs().contains(channel));
+  }
+
+  private static void bend(Graphics2D g, double left, double from, double right, double to) {
+    double middle = (left + right) / 2;
+    g.draw(
+        from == to
+            ? new Line2D.Double(left, from, right, to)
+            : new CubicCurve2D.Double(left, from, middle, from, middle, to, right, to));
   }
 
   private void paintPorts(Graphics2D g, Layout at) {
-    int ports = widths[light.outputDepth()];
+    boolean named = at.pitch() >= 11;
     double end = at.x(sections.size() + 0.5);
-    for (int port = 0; port < ports; port++) {
-      double y = at.y(ports, port);
+    List<Integer> read = chip.watched().subList(0, network.detectors());
+    for (int output = 0; output < chip.outputs(); output++) {
+      double y = at.y(chip.outputs(), output);
       g.setStroke(at.stroke());
-      g.setColor(shade(light.meanIntensity(light.outputDepth(), port)));
-      g.draw(new Line2D.Double(at.x(sections.size()), y, end, y));
-      if (port < network.detectors()) {
+      g.setColor(colourBefore(sections.size(), output));
+      bend(g, at.x(sections.size()), y, end, y);
+      if (read.contains(output)) {
         paintDetector(g, end, y, Math.min(10, 0.8 * at.pitch()));
       }
+      g.setColor(Color.BLACK);
+      int port = chip.watched().indexOf(output);
+      if (named) {
+        g.drawString("out" + output, (float) end + 8, (float) y + 4);
+      }
+      if (at.pitch() >= 24 && port >= 0 && port != output) {
+        g.drawString("port " + port, (float) end + 8, (float) y + 15);
+      }
     }
-    g.setColor(Color.BLACK);
-    for (int i = 0; at.pitch() >= 11 && i < Math.max(ports, widths[0]); i++) {
-      if (i < widths[0]) {
-        g.drawString("i" + (i + 1), MARGIN - 26, (float) at.y(widths[0], i) + 4);
-      }
-      if (i < ports) {
-        g.drawString("o" + (i + 1), (float) end + 8, (float) at.y(ports, i) + 4);
-      }
+    for (int input = 0; named && input < chip.inputs(); input++) {
+      g.drawString("in" + input, MARGIN - 30, (float) at.y(chip.inputs(), input) + 4);
     }
   }
 
@@ -255,7 +357,7 @@ public final class MeshDrawing implements Panel {
     for (Kind kind : List.of(Kind.NARROW, Kind.NONLINEAR, Kind.GAIN)) {
       if (kind.mixes() || light.mesh().count(kind) > 0) {
         String law = network.chip().nonlinearity().name().replace('-', ' ');
-        String name = kind.mixes() ? "phase shifter" : kind == Kind.GAIN ? "gain" : law;
+        String name = kind.mixes() ? "heater" : kind == Kind.GAIN ? "gain" : law;
         paintSymbol(g, kind, x, top, 9);
         g.drawString(name, x + 12, top + 4);
         x += 32 + g.getFontMetrics().stringWidth(name);
@@ -263,7 +365,9 @@ public final class MeshDrawing implements Panel {
     }
     paintDetector(g, x, top, 9);
     g.drawString(
-        light.mesh().count(Kind.MZIS) > 0 ? "detector     grey: within an MZI" : "detector",
+        chip.hasModulators() || chip.mesh().count(Kind.MZIS) > 0
+            ? "detector     grey: in an MZI"
+            : "detector",
         x + 12,
         top + 4);
     g.drawString("intensity", MARGIN - 8, top + 26);
