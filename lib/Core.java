@@ -14,7 +14,6 @@
 //DEPS org.apache.commons:commons-math3:3.6.1
 //DEPS com.univocity:univocity-parsers:2.9.1
 //DEPS org.jspecify:jspecify:1.0.0
-//DEPS org.dhatim:fastexcel-reader:0.20.2
 //COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none -XDstringConcat=inline
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
 //RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m

@@ -12,6 +12,7 @@ import eigenlight.cli.ProgressBar;
 import eigenlight.data.Baseline;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -477,7 +478,7 @@ final class design implements Runnable {
     }
     require(!signed, "give --signed or --data, not both");
     try (MatrixReader reader = matrices.open(source)) {
-      Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING));
+      Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING, SymmetricMatrix::of));
       require(
           order == null || order == own.order(),
           source + " holds matrices of order " + own.order() + ", not " + order);

@@ -3,6 +3,7 @@
 //SOURCES fig4/HeaterSweep.java fig4/SweepFile.java fig4/SweepTable.java
 
 import eigenlight.chip.StagedScores;
+import eigenlight.chip.Tuning;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
@@ -82,14 +83,20 @@ final class fig4 implements Runnable {
     InputException.require(
         ohms == null || (ohms > 5 && ohms < 100_000), "--ohms must be between 5 and 100000");
     InputException.require(ohms == null || heaterFile != null, "--ohms goes with --heater");
+    if (absorberFile != null || heaterFile != null) {
+      options.refuse("your own sweeps are only fitted", "--chip-seed", "--seed", "--quick");
+    }
     Output output = new Output(options.folder(), absorberFile, heaterFile).expecting("fig4");
+    // Both are fitted before anything is saved, so that a refusal leaves the last run whole.
+    HeaterSweep heater =
+        heaterFile == null ? null : new SweepFile(heaterFile, System.out::println).heater(ohms);
     if (absorberFile != null) {
       AbsorberSweep sweep = new SweepFile(absorberFile, System.out::println).absorber();
       absorber(sweep, "measured");
-      sweep.absorber().ifPresent(fitted -> saveChip(sweep, fitted, output.file("chip.json")));
+      sweep.absorber().ifPresent(fitted -> saveChip(sweep, fitted, output));
     }
-    if (heaterFile != null) {
-      heater(new SweepFile(heaterFile, System.out::println).heater(ohms), "measured");
+    if (heater != null) {
+      heater(heater, "measured");
     }
     if (panels.isEmpty()) {
       absorber(AbsorberSweep.simulated(options.seed), "simulated");
@@ -122,7 +129,8 @@ final class fig4 implements Runnable {
   }
 
   /** The paper's chip with the measured absorber, for train --chip. */
-  private static void saveChip(AbsorberSweep sweep, Absorber fitted, Path file) {
+  private static void saveChip(AbsorberSweep sweep, Absorber fitted, Output output) {
+    Path file = output.file("chip.json");
     ChipDesign chip = ChipDesign.paper().with(fitted);
     String light = "A fully lit input has the intensity 256 in the sweep's unit.";
     double saturation = sweep.milliwatts(fitted.saturationIntensity());
@@ -135,7 +143,7 @@ final class fig4 implements Runnable {
               .with(Budget.Key.SATURATION_MILLIWATTS, saturation);
       light = "Its laser has " + Text.brief(laser) + " mW; set laserMilliwatts to yours.";
     }
-    chip.save(file);
+    output.keep(file, chip::save);
     System.out.println("The paper's chip with this absorber is " + file + ". " + light);
   }
 
@@ -177,16 +185,19 @@ final class fig4 implements Runnable {
     Dataset data = Datasets.paper(order);
     Map<String, Network> networks = Networks.configurations(order);
     networks.remove("0L");
-    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    Recipe recipe = options.paperRecipe();
     List<Repeats> trained =
-        Repeats.train(networks, recipe.progress(progress.part(0.5)), data, options.quick ? 1 : 5);
+        Repeats.train(networks, recipe.progress(progress.part(0.5)), data, options.repeats());
     List<StagedScores> trials =
         Parallel.map(
             trained.size(),
             options.threads(),
             i ->
                 StagedScores.ofPaperModel(
-                    trained.get(i).model(), data, VirtualChip.of(chipSeed), options.tuning()));
+                    trained.get(i).model(),
+                    data,
+                    VirtualChip.of(chipSeed),
+                    Tuning.forExperiment(options.quick, options.seed)));
     progress.advance(0.5);
 
     Map<String, Evaluation> drawn = new LinkedHashMap<>();

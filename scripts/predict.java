@@ -8,13 +8,16 @@ import eigenlight.chip.Twin;
 import eigenlight.cli.Cli;
 import eigenlight.cli.RunOptions;
 import eigenlight.io.InputException;
-import eigenlight.io.Keeping;
+import eigenlight.io.NumberRows;
+import eigenlight.io.NumberRows.Row;
 import eigenlight.io.Text;
 import eigenlight.report.Output;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,7 +27,10 @@ import picocli.CommandLine.Parameters;
 final class predict implements Runnable {
   @Parameters(
       paramLabel = "CSV",
-      description = "A row for each setting: volts0,volts1,... and lit0,lit1,... with a switch.")
+      description = {
+        "A row for each setting, under volts0,volts1,..., milliamps0,... or the heaters' names,",
+        "and lit0,lit1,... with a switch."
+      })
   Path settings;
 
   @Option(names = "--twin", paramLabel = "FILE", description = "From calibrate.")
@@ -41,42 +47,56 @@ final class predict implements Runnable {
 
   @Override
   public void run() {
+    options.refuseFigureOptions();
+    options.refuse("a prediction draws no random numbers", "--seed");
     Twin twin = Twin.load(twinFile);
-    Path powers = new Output(options.folder(), settings, twinFile).file("powers.csv");
-    // Row by row, so that a file of any length needs no more memory than a short one.
-    Keeping.writeResults(
-        powers,
-        out -> {
-          write(out, String.join(",", ReadingTable.headings("watts", twin.design().ports())));
-          ReadingTable.forEachSetting(settings, twin, row -> write(out, powers(twin, row)));
-          InputException.require(rows > 0, settings + " has headings and no settings");
-        });
-    System.out.printf(
-        "The powers for %d settings are in %s. The twin's held-out amplitude error was %.2f%%.%n",
-        rows, powers, 100 * twin.error());
+    Output output = new Output(options.folder(), settings, twinFile);
+    Path powers;
+    try (NumberRows file = NumberRows.open(settings)) {
+      ReadingTable table = ReadingTable.ofSettings(file, twin);
+      powers = output.write("powers.csv", out -> write(twin, table, out));
+    }
+    System.out.println(
+        Text.format(
+            "The powers for %d settings are in %s. The twin's amplitude error is %s.",
+            rows, powers, Text.percent(twin.error())));
+    List<Integer> watched = twin.design().watched();
+    if (!watched.equals(IntStream.range(0, watched.size()).boxed().toList())) {
+      System.out.println("From watts0 on, its columns are the outputs " + watched + ".");
+    }
     if (beyondRange > 0) {
       System.out.printf(
-          "%d of them lie outside the calibrated range, which ends at %s %s, and are"
+          "%d of them lie a little outside the calibrated range, which ends at %s %s, and are"
               + " extrapolated.%n",
           beyondRange, Text.rounded(twin.maxSetting(), 3), twin.control().unit());
     }
   }
 
-  private String powers(Twin twin, Reading row) {
-    rows++;
-    beyondRange += twin.covers(row.settings()) ? 0 : 1;
-    StringJoiner cells = new StringJoiner(",");
-    for (double watts : twin.predict(row.settings(), row.lit())) {
-      cells.add(Text.rounded(watts, 7));
+  /** Row by row, so that a file of any length needs no more memory than a short one. */
+  private void write(Twin twin, ReadingTable table, OutputStream out) throws IOException {
+    int names = table.nameColumn();
+    String headings = String.join(",", ReadingTable.headings("watts", twin.design().ports()));
+    out.write((headings + (names < 0 ? "\n" : ",name\n")).getBytes(UTF_8));
+    for (Row row = table.next(); row != null; row = table.next()) {
+      StringJoiner cells = new StringJoiner(",", "", "\n");
+      for (double watts : powers(twin, row, table.reading(row))) {
+        cells.add(Text.rounded(watts, 7));
+      }
+      if (names >= 0) {
+        cells.add(Text.csvCell(row.cell(names)));
+      }
+      out.write(cells.toString().getBytes(UTF_8));
     }
-    return cells.toString();
+    InputException.require(rows > 0, settings + " has headings and no settings");
   }
 
-  private static void write(OutputStream out, String line) {
+  private double[] powers(Twin twin, Row row, Reading setting) {
+    rows++;
+    beyondRange += twin.covers(setting.settings()) ? 0 : 1;
     try {
-      out.write((line + "\n").getBytes(UTF_8));
-    } catch (IOException e) {
-      throw InputException.of("cannot write the powers", e);
+      return twin.predict(setting.settings(), setting.lit());
+    } catch (InputException e) {
+      throw row.error(String.valueOf(e.getMessage()));
     }
   }
 }

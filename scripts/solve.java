@@ -21,7 +21,6 @@ import eigenlight.cli.RunOptions;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
 import eigenlight.io.AtomicFile;
-import eigenlight.io.Csv;
 import eigenlight.io.InputException;
 import eigenlight.io.Keeping;
 import eigenlight.io.Text;
@@ -149,7 +148,7 @@ final class solve implements Runnable {
         SettingsFile file = withSettings ? new SettingsFile() : null) {
       for (MatrixReader.Entry entry = reader.next(); entry != null; entry = reader.next()) {
         jobs.add(plan(reader, entry, m -> models.computeIfAbsent(m.order(), modelFor).plan(m)));
-        SymmetricMatrix matrix = entry.matrix();
+        SymmetricMatrix matrix = SymmetricMatrix.of(entry.real(), entry.imaginary());
         TunedModel tuned = requireNonNull(models.get(matrix.order()));
         if (file != null) {
           file.add(tuned.model().place(matrix), tuned.phases(matrix), tuned.volts(matrix));
@@ -237,7 +236,7 @@ final class solve implements Runnable {
       ids.add(entry.id());
     }
     try {
-      return planner.apply(entry.matrix());
+      return planner.apply(SymmetricMatrix.of(entry.real(), entry.imaginary()));
     } catch (InputException e) {
       throw reader.error(entry, String.valueOf(e.getMessage()));
     }
@@ -276,7 +275,7 @@ final class solve implements Runnable {
     }
     for (Solution solution : solutions) {
       solved++;
-      String id = ids.isEmpty() ? "" : "," + Csv.text(ids.remove());
+      String id = ids.isEmpty() ? "" : "," + Text.csvCell(ids.remove());
       double[] predicted = solution.predicted();
       double[] exact = solution.exact();
       double[] low = solution.low();

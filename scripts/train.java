@@ -13,6 +13,7 @@ import eigenlight.data.Evaluation;
 import eigenlight.data.Form;
 import eigenlight.data.NormalDomain;
 import eigenlight.data.Samples;
+import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
 import eigenlight.io.Keeping;
 import eigenlight.io.Names;
@@ -207,7 +208,7 @@ final class train implements Runnable {
     if (source != null) {
       require(samples == null, "--samples is for drawn matrices, and not for --data");
       try (MatrixReader reader = matrices.open(source)) {
-        Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING));
+        Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING, SymmetricMatrix::of));
         require(
             order == null || order == own.order(),
             source + " holds matrices of order " + own.order() + ", not " + order);

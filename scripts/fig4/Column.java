@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * What a heading such as "Optical power (dBm)", "I/mA" or "heater_volts" says of its column.
  *
  * @param words the heading in lower case without its unit, with a space between words
- * @param unit in lower case, with u for µ; empty if none is stated
+ * @param unit in lower case but for M (mega), with u for µ; empty if none is stated
  */
 record Column(String text, String words, String unit) {
   enum Quantity {
@@ -33,7 +33,7 @@ record Column(String text, String words, String unit) {
       Pattern.compile(
           "(|.*?[ _/,.-])((?:milli|micro)?(?:volts?|amps?|amperes?|watts?)|percent|" + UNITS + ")");
   private static final Map<Character, Double> PREFIXES =
-      Map.of('k', 1e3, 'm', 1e-3, 'u', 1e-6, 'n', 1e-9, 'p', 1e-12);
+      Map.of('g', 1e9, 'M', 1e6, 'k', 1e3, 'm', 1e-3, 'u', 1e-6, 'n', 1e-9, 'p', 1e-12);
 
   static Column of(String text) {
     String plain =
@@ -55,13 +55,11 @@ record Column(String text, String words, String unit) {
             .replace("percent", "%")
             .replace(" ", "")
             .replaceFirst("^-$", "");
+    // Only its case tells MW from mW.
+    if (unit.matches("m[vaw]") && text.matches(".*M[VAWvaw]\\W*")) {
+      unit = "M" + unit.charAt(1);
+    }
     return new Column(text, words.replaceAll("[^\\p{L}\\d^]+", " ").strip(), unit);
-  }
-
-  /** Whether a cell is a unit alone, as in a row of units under the headings. */
-  static boolean isUnit(String cell) {
-    Column heading = of(cell);
-    return heading.words.isEmpty() && !heading.unit.isEmpty();
   }
 
   /** The words decide before the unit does, since a photodiode's light comes in volts or amps. */
@@ -113,7 +111,7 @@ record Column(String text, String words, String unit) {
 
   /** Whether the unit is V, A or W, given as 'v', 'a' or 'w', with any prefix. */
   boolean isIn(char base) {
-    return unit.matches("[kmunp]?" + base);
+    return unit.matches("[gMkmunp]?" + base);
   }
 
   boolean isInWattsOrDbm() {
@@ -125,15 +123,19 @@ record Column(String text, String words, String unit) {
     if (unit.startsWith("db")) {
       return Math.pow(10, value / 10) * (unit.equals("dbm") ? 1e-3 : 1);
     }
-    boolean prefixed = unit.matches("[kmunp][vaw]");
+    boolean prefixed = unit.matches("[gMkmunp][vaw]");
     return value
         * (prefixed ? PREFIXES.getOrDefault(unit.charAt(0), 1.0) : unit.equals("%") ? 0.01 : 1);
   }
 
-  /** Refuses a unit that does not belong to the quantity, such as a voltage in DAC counts. */
+  /**
+   * Refuses a unit that does not belong to the quantity, such as a heater's in DAC counts or MW.
+   */
   void requireUnit(char base) {
     InputException.require(
-        unit.isEmpty() || isIn(base) || (base == 'w' && isInWattsOrDbm()),
+        unit.isEmpty()
+            || unit.matches("[kmunp]?" + base)
+            || (base == 'w' && unit.matches("db[mw]")),
         "the unit of "
             + this
             + " must be "

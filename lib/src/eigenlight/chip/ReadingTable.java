@@ -1,97 +1,112 @@
 package eigenlight.chip;
 
-import eigenlight.io.InputException;
+import eigenlight.io.HeadedTable;
 import eigenlight.io.Names;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.SortedMap;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table with one reading in each row, under the headings {@code volts0…}, {@code
- * milliamps0…} or {@code phase0…}, {@code lit0…} on a switched chip, and {@code watts0…}. Other
- * columns, title rows and comments are ignored.
+ * A table with one reading in each row. Its settings stand under {@code volts0…}, {@code
+ * milliamps0…}, {@code phase0…} or the heaters' names, a switch's states under {@code lit0…}, and
+ * its powers under {@code watts0…}. Other columns are ignored.
+ *
+ * <p>{@code watts0…} count the watched outputs, in the order of the design's list. Columns that
+ * cannot be meant so may carry the outputs' own numbers: just the watched ones, or all.
  */
 public final class ReadingTable {
   private static final String LIT = "lit";
   private static final String WATTS = "watts";
 
-  // Such as "volts3", "Volts_03" and "volts 3 (V)".
-  private static final Pattern HEADING =
-      Pattern.compile(
-          "(?i)(volts|milliamps|phase|lit|watts)[ _.]?(\\d{1,5}) *(?:[(\\[/] *([^)\\]]*?)"
-              + " *[)\\]]?)?");
+  // Such as "volts3", "Volts_03" and "volts 3".
+  private static final Pattern NUMBERED =
+      Pattern.compile("(?i)(volts|milliamps|phase|lit|watts)[ _.]?(\\d{1,5})");
+  // Such as "volts3 (V)" and "A1/mA".
+  private static final Pattern WITH_UNIT = Pattern.compile("(.*?) *[(\\[/] *([^(\\[/]*?) *[)\\]]?");
 
   /** SCPI meters answer about 9.9e37 when they are over their range. */
   private static final double OVERFLOW = 1e37;
 
-  private final NumberRows rows;
-  private final ChipDesign design;
-  private final List<Control> controls;
-  private final boolean needsWatts;
+  /** What a heading says: a kind such as volts, which heater, input or port, and any unit. */
+  private record Heading(String kind, int number, String unit, boolean isName) {}
 
-  /** For each kind of heading, the column of each number. */
-  private final Map<String, SortedMap<Integer, Integer>> columns = new HashMap<>();
+  private final ChipDesign design;
+  // The kinds of setting that may be used, the preferred one first.
+  private final List<Control> controls;
+  private final boolean hasPowers;
+  private final Map<String, Integer> heaters = new HashMap<>();
+  private final HeadedTable table;
+  // For each kind of heading, the column of each number.
+  private final Map<String, NavigableMap<Integer, Integer>> columns = new HashMap<>();
+  private final Control control;
+  private final int[] settings;
+  private final int[] lit;
+  private final int[] watts;
+  private final int id;
 
   private ReadingTable(
-      NumberRows rows, ChipDesign design, List<Control> controls, boolean needsWatts) {
-    this.rows = rows;
+      NumberRows file, ChipDesign design, List<Control> controls, boolean hasPowers) {
     this.design = design;
     this.controls = controls;
-    this.needsWatts = needsWatts;
+    this.hasPowers = hasPowers;
+    for (int heater = 0; heater < design.heaters(); heater++) {
+      heaters.putIfAbsent(lower(design.heaterName(heater)), heater);
+      heaters.put(design.heaterName(heater), heater);
+    }
+    table = HeadedTable.find(file, this::areKnown, expected());
+    // A row of sums would spoil a fit, but each row of settings is owed its prediction.
+    table.treat(hasPowers ? HeadedTable.Doubtful.SKIP : HeadedTable.Doubtful.READ);
+    List<String> headings = table.headings();
+    for (int at = 0; at < headings.size(); at++) {
+      note(headings.get(at), at);
+    }
+    control =
+        controls.stream()
+            .filter(c -> columns.containsKey(Names.of(c)))
+            .findFirst()
+            .orElse(controls.get(0));
+    settings = places(Names.of(control), design.heaters());
+    watts = hasPowers ? powerPlaces() : new int[0];
+    boolean hasLit = columns.containsKey(LIT) || (design.isSwitched() && hasPowers);
+    lit = hasLit ? places(LIT, design.inputs()) : new int[0];
+    id = table.findIds(at -> heading(headings.get(at)) != null);
   }
 
-  /**
-   * A table of readings. If it has several kinds of setting, volts come first and then currents.
-   */
-  static Survey survey(NumberRows rows, String chipName, ChipDesign design, boolean inOrder) {
+  /** A table of readings. Of several kinds of setting, the design's own drive is taken. */
+  static Survey survey(NumberRows file, String chipName, ChipDesign design, boolean inOrder) {
+    Control drive = Names.parse(Control.class, design.drive(), "the drive");
+    List<Control> controls =
+        Stream.concat(Stream.of(drive), Stream.of(Control.values())).distinct().toList();
+    ReadingTable log = new ReadingTable(file, design, controls, true);
     List<Reading> readings = new ArrayList<>();
     int most = Calibration.mostReadings(design);
-    Control control =
-        new ReadingTable(rows, design, List.of(Control.values()), true)
-            .read(
-                reading -> {
-                  if (readings.size() == most) {
-                    throw rows.error(
-                        rows.line(), "a log of this chip holds at most " + most + " readings");
-                  }
-                  readings.add(reading);
-                });
-    return new Survey(chipName, design, control, readings, inOrder);
-  }
-
-  /** Hands over each row of a table of settings for this twin, as a reading with no powers. */
-  public static void forEachSetting(Path file, Twin twin, Consumer<Reading> action) {
-    try (NumberRows rows = NumberRows.open(file)) {
-      new ReadingTable(rows, twin.design(), List.of(twin.control()), false)
-          .read(
-              reading -> {
-                try {
-                  twin.requireKnown(reading.lit());
-                } catch (InputException e) {
-                  throw rows.error(rows.line(), String.valueOf(e.getMessage()));
-                }
-                action.accept(reading);
-              });
+    for (Row row = log.next(); row != null; row = log.next()) {
+      if (readings.size() == most) {
+        throw row.error("a log of this chip holds at most " + most + " readings");
+      }
+      readings.add(log.reading(row));
     }
+    return new Survey(chipName, design, log.control, readings, inOrder);
   }
 
-  public static void forEachSetting(String file, Twin twin, Consumer<Reading> action) {
-    forEachSetting(Path.of(file), twin, action);
+  /** A table of settings for this twin, whose readings have no powers. */
+  public static ReadingTable ofSettings(NumberRows file, Twin twin) {
+    return new ReadingTable(file, twin.design(), List.of(twin.control()), false);
   }
 
   /** The headings of a chip's columns of one kind, such as volts0 to volts52. */
@@ -99,195 +114,188 @@ public final class ReadingTable {
     return IntStream.range(0, count).mapToObj(i -> kind + i).toList();
   }
 
-  private Control read(Consumer<Reading> action) {
-    Row header = findHeader();
-    Control control =
-        controls.stream()
-            .filter(c -> columns.containsKey(Names.of(c)))
-            .findFirst()
-            .orElse(controls.get(0));
-    int[] settings = places(header, Names.of(control), design.heaters());
-    int[] watts = needsWatts ? places(header, WATTS, design.ports()) : new int[0];
-    boolean hasLit = columns.containsKey(LIT) || (design.isSwitched() && needsWatts);
-    int[] lit = hasLit ? places(header, LIT, design.inputs()) : null;
-    for (String text = rows.nextLine(); text != null; text = rows.nextLine()) {
-      Row row = rows.split(text, header.delimiter());
-      if (row.cells().isEmpty() || row.cells().equals(header.cells()) || isSummary(row, settings)) {
-        continue;
-      }
-      if (row.line() == header.line() + 1 && row.numbers().stream().allMatch(Objects::isNull)) {
-        checkUnits(row, Names.of(control), settings);
-        checkUnits(row, WATTS, watts);
-        continue;
-      }
-      if (row.cells().size() > header.width()) {
-        rows.checkWidth(row, header.width());
-      }
-      double[] set = numbers(header, row, settings);
-      List<Integer> open = lit == null ? design.lit() : lit(header, row, lit);
-      action.accept(new Reading(set, open, numbers(header, row, watts)));
-      // Checked last, so that a row which lacks a needed cell names that cell.
-      rows.checkWidth(
-          row, row.width() < header.cells().size() ? header.cells().size() : row.width());
+  /** The next row, or null after the last. */
+  public @Nullable Row next() {
+    return table.next();
+  }
+
+  public Reading reading(Row row) {
+    return new Reading(
+        numbers(row, settings), lit.length == 0 ? design.lit() : lit(row), numbers(row, watts));
+  }
+
+  /** The column of the rows' names, or -1 if they have none. */
+  public int nameColumn() {
+    return id;
+  }
+
+  // The heaters' names alone prove little, as a note above the table may list some.
+  private boolean areKnown(List<String> headings) {
+    List<Heading> known = headings.stream().map(this::heading).filter(Objects::nonNull).toList();
+    long names = known.stream().filter(Heading::isName).count();
+    return known.size() >= Math.min(2, design.heaters())
+        && (names < known.size() || (!hasPowers && names >= design.heaters() - 1));
+  }
+
+  private @Nullable Heading heading(String text) {
+    Matcher parts = WITH_UNIT.matcher(text);
+    boolean hasUnit = !heaters.containsKey(text) && parts.matches();
+    String name = hasUnit ? parts.group(1) : text;
+    String unit = hasUnit ? parts.group(2) : "";
+    Integer heater = heaters.getOrDefault(name, heaters.get(lower(name)));
+    if (heater != null) {
+      Control said =
+          Stream.of(Control.values())
+              .filter(c -> c.unit().equalsIgnoreCase(unit))
+              .findFirst()
+              .orElse(controls.get(0));
+      return new Heading(Names.of(said), heater, unit, true);
     }
-    return control;
+    Matcher numbered = NUMBERED.matcher(name);
+    return numbered.matches()
+        ? new Heading(lower(numbered.group(1)), Integer.parseInt(numbered.group(2)), unit, false)
+        : null;
   }
 
-  // A spreadsheet's row of sums, or a note below the table.
-  private static boolean isSummary(Row row, int[] settings) {
-    return row.isTotal(row.start())
-        || (row.cells().size() == 1 && row.isWord(0) && settings.length > 1);
-  }
-
-  private Row findHeader() {
-    for (String text = rows.nextLine(); text != null; text = rows.nextLine()) {
-      Row row = rows.split(text);
-      row = row.cells().isEmpty() && !text.isBlank() ? rows.splitComment(text) : row;
-      if (row.cells().stream().filter(cell -> HEADING.matcher(cell).matches()).count()
-          >= Math.min(2, design.heaters())) {
-        for (int at = 0; at < row.cells().size(); at++) {
-          note(row, at);
-        }
-        return row;
-      }
-      if (row.data() > design.heaters() && !text.startsWith("#")) {
-        throw rows.error(row.line(), "numbers come before any known heading. " + expected());
-      }
-    }
-    throw new InputException(rows.source() + " has no row of known headings. " + expected());
-  }
-
-  private void note(Row header, int at) {
-    Matcher heading = HEADING.matcher(header.cell(at));
-    if (!heading.matches()) {
+  private void note(String text, int at) {
+    Heading heading = heading(text);
+    if (heading == null) {
       return;
     }
-    String kind = heading.group(1).toLowerCase(Locale.ROOT);
-    String unit = heading.group(3);
-    if (unit != null) {
-      checkUnit(header, at, kind, unit);
-    }
-    int number = Integer.parseInt(heading.group(2));
-    if (columns.computeIfAbsent(kind, unused -> new TreeMap<>()).put(number, at) != null) {
-      throw rows.error(header.line(), "there are two columns '" + kind + number + "'");
-    }
-  }
-
-  // A row of units may stand right under the headings.
-  private void checkUnits(Row row, String kind, int[] places) {
-    for (int at : places) {
-      String unit = row.cell(at).replaceAll("[-()\\[\\] ]", "");
-      if (!unit.isEmpty()) {
-        checkUnit(row, at, kind, unit);
-      }
-    }
-  }
-
-  private void checkUnit(Row row, int at, String kind, String unit) {
+    String kind = heading.kind();
     boolean usable =
         switch (kind) {
           case LIT -> true;
-          case WATTS -> !unit.toLowerCase(Locale.ROOT).startsWith("db");
-          default -> Names.parse(Control.class, kind, "a heading").unit().equalsIgnoreCase(unit);
+          case WATTS -> !lower(heading.unit()).startsWith("db");
+          default ->
+              Names.parse(Control.class, kind, "a heading").unit().equalsIgnoreCase(heading.unit());
         };
-    if (!usable) {
-      throw rows.error(
-          row.line(),
+    if (!usable && !heading.unit().isEmpty()) {
+      throw table.error(
           "'"
-              + row.cell(at)
-              + "' names a unit that cannot be used: settings are in V, mA or rad,"
-              + " and powers on any linear scale");
+              + heading.unit()
+              + "' names a unit that cannot be used, in '"
+              + text
+              + "': settings are in V, mA or rad, and powers on any linear scale");
+    }
+    Integer other =
+        columns.computeIfAbsent(kind, unused -> new TreeMap<>()).put(heading.number(), at);
+    if (other != null) {
+      throw table.error(
+          "there are two columns '"
+              + kind
+              + heading.number()
+              + "': '"
+              + table.headings().get(other)
+              + "' and '"
+              + text
+              + "'");
     }
   }
 
-  private int[] places(Row header, String kind, int count) {
-    SortedMap<Integer, Integer> found = columns.getOrDefault(kind, new TreeMap<>());
+  private int[] powerPlaces() {
+    NavigableMap<Integer, Integer> found = columns.getOrDefault(WATTS, new TreeMap<>());
+    List<Integer> watched = design.watched();
+    boolean areOutputs = !found.isEmpty() && found.lastKey() < design.outputs();
+    if (areOutputs
+        && found.lastKey() >= design.ports()
+        && (found.size() == design.outputs() || found.keySet().equals(Set.copyOf(watched)))) {
+      return watched.stream().mapToInt(found::get).toArray();
+    } else if (areOutputs && found.size() < design.ports() && design.ports() == design.outputs()) {
+      int missing =
+          IntStream.range(0, design.ports())
+              .filter(port -> !found.containsKey(port))
+              .min()
+              .orElseThrow();
+      throw table.error(
+          Text.format(
+              "the column 'watts%d' is missing. If only these outputs have a meter, add"
+                  + " \"watched\": %s to the chip file",
+              missing, found.keySet()));
+    }
+    return places(WATTS, design.ports());
+  }
+
+  private int[] places(String kind, int count) {
+    NavigableMap<Integer, Integer> found = columns.getOrDefault(kind, new TreeMap<>());
     for (int number = 0; number < count; number++) {
       if (!found.containsKey(number)) {
-        throw rows.error(
-            header.line(), "the column '" + kind + number + "' is missing. " + expected());
+        String name =
+            kind.equals(LIT) || kind.equals(WATTS) ? "" : ", for " + design.describeHeater(number);
+        throw table.error(
+            "the column '" + kind + number + "' is missing" + name + ". " + expected());
       }
     }
     if (found.size() > count) {
-      throw rows.error(
-          header.line(), "this chip has no '" + kind + found.lastKey() + "'. " + expected());
+      throw table.error("this chip has no '" + kind + found.lastKey() + "'. " + expected());
     }
     return found.values().stream().mapToInt(at -> at).toArray();
   }
 
-  private double[] numbers(Row header, Row row, int[] places) {
+  private double[] numbers(Row row, int[] places) {
     double[] numbers = new double[places.length];
     for (int i = 0; i < places.length; i++) {
-      String flaw = row.flaw(places[i]);
-      numbers[i] = flaw == null ? rows.number(row, places[i]) : 0;
-      if (flaw != null || Math.abs(numbers[i]) > OVERFLOW) {
-        String cause =
-            flaw != null ? flaw : row.cell(places[i]) + " is a meter's mark for overflow";
-        throw rows.error(row.line(), "under '" + header.cell(places[i]) + "', " + cause);
+      numbers[i] = table.number(row, places[i]);
+      if (Math.abs(numbers[i]) > OVERFLOW) {
+        throw row.error(
+            "under '"
+                + table.headings().get(places[i])
+                + "', "
+                + row.cell(places[i])
+                + " is a meter's mark for overflow");
       }
     }
     return numbers;
   }
 
-  private List<Integer> lit(Row header, Row row, int[] places) {
-    List<Integer> lit = new ArrayList<>();
-    for (int input = 0; input < places.length; input++) {
-      Boolean open = flag(row, places[input]);
-      if (open == null) {
-        throw rows.error(
-            row.line(),
-            "'"
-                + header.cell(places[input])
-                + "' must be 0 or 1, not '"
-                + row.cell(places[input])
-                + "'");
-      }
-      if (open) {
-        lit.add(input);
+  private List<Integer> lit(Row row) {
+    List<Integer> open = new ArrayList<>();
+    for (int input = 0; input < lit.length; input++) {
+      int at = lit[input];
+      double state =
+          row.isNumber(at)
+              ? table.number(row, at)
+              : List.of("false", "true").indexOf(lower(row.cell(at)));
+      if (state != 0 && state != 1) {
+        throw row.error("'" + LIT + input + "' must be 0 or 1, not '" + row.cell(at) + "'");
+      } else if (state == 1) {
+        open.add(input);
       }
     }
-    if (!design.isSwitched() && !lit.equals(design.lit())) {
-      throw rows.error(
-          row.line(),
+    if (!design.isSwitched() && !open.equals(design.lit())) {
+      throw row.error(
           Text.format(
               "this row lights the inputs %s, and the chip file %s; for a switch, it needs \"lit\":"
                   + " \"switched\"",
-              lit, design.lit()));
+              open, design.lit()));
     }
-    return lit;
-  }
-
-  private @Nullable Boolean flag(Row row, int at) {
-    if (row.flaw(at) == null) {
-      double value = rows.number(row, at);
-      return (value == 0 || value == 1) ? value == 1 : null;
-    }
-    String cell = row.cell(at).toLowerCase(Locale.ROOT);
-    return (cell.equals("true") || cell.equals("false")) ? Boolean.valueOf(cell) : null;
+    return open;
   }
 
   private String expected() {
-    List<String> parts =
-        new ArrayList<>(List.of(span(Names.of(controls.get(0)), design.heaters())));
-    if (design.isSwitched()) {
-      parts.add(span(LIT, design.inputs()));
-    }
-    if (needsWatts) {
-      parts.add(span(WATTS, design.ports()));
-    }
     return Text.format(
-        "For the mesh '%s' the header must hold %s%s",
+        "For the mesh '%s' the header must hold %s%s%s%s. The heaters' names may stand for their"
+            + " numbers. %s",
         design.mesh(),
-        String.join(",", parts),
-        controls.size() > 1
-            ? ", or milliamps or phase in place of volts. For another chip, give --chip FILE."
-            : ", as the twin was calibrated in " + controls.get(0).unit() + ".");
+        span(Names.of(controls.get(0)), design.heaters()),
+        design.isSwitched() ? "," + span(LIT, design.inputs()) : "",
+        hasPowers ? "," + span(WATTS, design.ports()) : "",
+        hasPowers && design.ports() < design.outputs()
+            ? ", for the outputs " + design.watched() + " in turn"
+            : "",
+        hasPowers
+            ? "Settings may be volts, milliamps or phase. For another chip, give --chip FILE, or"
+                + " its design in Java."
+            : "The twin was calibrated in " + controls.get(0).unit() + ".");
   }
 
   private static String span(String kind, int count) {
-    List<String> all = headings(kind, count);
     return count <= 3
-        ? String.join(",", all)
-        : all.get(0) + "," + all.get(1) + ",...," + all.get(count - 1);
+        ? String.join(",", headings(kind, count))
+        : kind + "0," + kind + "1,...," + kind + (count - 1);
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
   }
 }

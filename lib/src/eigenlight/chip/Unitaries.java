@@ -1,33 +1,17 @@
 package eigenlight.chip;
 
+import eigenlight.data.files.MatrixReader;
 import eigenlight.io.InputException;
-import eigenlight.io.NumberRows;
-import eigenlight.io.NumberRows.Row;
 import eigenlight.optics.Mesh;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.math3.complex.Complex;
 import org.apache.commons.math3.complex.ComplexUtils;
 
 /** Matrices to set a mesh to, each as {@code [port][input]}. */
 public final class Unitaries {
-  private static final String REAL = "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][-+]?\\d+)?";
-
-  // As Python, MATLAB and Julia print them: (0.5-0.5j), 0.5 - 0.5i, -1j, 0.5 - 0.5im.
-  private static final Pattern COMPLEX =
-      Pattern.compile(
-          "\\(?(?<re>[-+]?"
-              + REAL
-              + "(?=[-+]))?\\+?(?<sign>-?)(?<im>"
-              + REAL
-              + ")?\\*?(?:[ij]|im)\\)?");
-
   private Unitaries() {}
 
   public static Complex[][] identity(int size) {
@@ -49,28 +33,13 @@ public final class Unitaries {
         of(size, (row, column) -> new Complex(random.nextGaussian(), random.nextGaussian())));
   }
 
-  /** Reads a table with a row for each port, and complex numbers such as 0.5-0.5j or 0.5-0.5i. */
+  /**
+   * Reads a matrix with a row for each port, in any form of docs/files.md, such as a CSV file of
+   * numbers like 0.5-0.5j.
+   */
   public static Complex[][] load(Path file) {
-    List<Complex[]> matrix = new ArrayList<>();
-    try (NumberRows rows = NumberRows.open(file)) {
-      int labels = 0;
-      for (String text = rows.nextLine(); text != null; text = rows.nextLine()) {
-        Row row = rows.split(text.replaceAll("(?<=[\\d.]) ([-+]) (?=[\\d.]+\\S*[ij])", "$1"));
-        if (matrix.isEmpty() && row.start() == 1 && row.cell(1).equals("0")) {
-          labels = 1; // The headings that pandas writes, over rows that each start with a label.
-        } else if (!row.cells().isEmpty() && !(matrix.isEmpty() && isTitle(row))) {
-          Complex[] elements = new Complex[row.cells().size() - labels];
-          for (int i = 0; i < elements.length; i++) {
-            elements[i] = element(rows, row, i + labels);
-          }
-          matrix.add(elements);
-          if (matrix.size() > Mesh.MAX_WIDTH) {
-            throw rows.error(row.line(), "no mesh has more than " + Mesh.MAX_WIDTH + " ports");
-          }
-        }
-      }
-    }
-    return matrix.toArray(Complex[][]::new);
+    MatrixReader.Entry read = MatrixReader.readSquare(file, Mesh.MAX_WIDTH);
+    return of(read.real().length, (i, j) -> new Complex(read.real()[i][j], read.imaginary()[i][j]));
   }
 
   public static Complex[][] load(String file) {
@@ -109,25 +78,5 @@ public final class Unitaries {
       }
     }
     return matrix;
-  }
-
-  private static boolean isTitle(Row row) {
-    return row.isText() && row.cells().stream().noneMatch(cell -> parts(cell).matches());
-  }
-
-  private static Matcher parts(String cell) {
-    return COMPLEX.matcher(cell.replace(" ", "").replace(',', '.').replace('−', '-'));
-  }
-
-  private static Complex element(NumberRows rows, Row row, int at) {
-    Matcher parts = parts(row.cell(at));
-    if (!parts.matches()) {
-      return new Complex(rows.number(row, at));
-    }
-    String re = parts.group("re");
-    String im = parts.group("im");
-    return new Complex(
-        re == null ? 0 : Double.parseDouble(re),
-        Double.parseDouble(parts.group("sign") + (im == null ? "1" : im)));
   }
 }

@@ -1,6 +1,7 @@
 package eigenlight.cli;
 
 import eigenlight.data.files.MatrixReader;
+import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import java.io.File;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import picocli.CommandLine.Option;
  * <pre>{@code
  * Output output = new Output(options.folder(), MatrixOptions.file(source));
  * try (MatrixReader reader = matrices.open(source)) {
- *   List<SymmetricMatrix> all = reader.rest(limit); // or next(), one at a time
+ *   List<SymmetricMatrix> all = reader.rest(limit, SymmetricMatrix::of); // or next()
  * }
  * }</pre>
  */
@@ -28,6 +29,19 @@ public final class MatrixOptions {
       })
   private @Nullable String columns;
 
+  @Option(
+      names = "--symmetrize",
+      description = "Take (A + A†) / 2 for a matrix that is not symmetric or Hermitian.")
+  private boolean symmetrize;
+
+  /** For a run that reads no matrices. */
+  public void requireUnused() {
+    InputException.require(
+        columns == null && !symmetrize,
+        (symmetrize ? "--symmetrize" : "--columns")
+            + " would have no effect: no matrices are read");
+  }
+
   /** The file that the argument names, or null if it names none or was not given. */
   public static @Nullable Path file(@Nullable String source) {
     if (source == null || source.equals("-")) {
@@ -37,18 +51,19 @@ public final class MatrixOptions {
         source.contains(";")
             || source.contains("\n")
             || source.contains("[")
-            || source.matches("[-+.\\deE]*[ ,][-+.\\deE ,]*");
+            || source.matches("[-+.\\deE]*[ ,][-+.\\deEij() ,]*");
     return typed && !new File(source).exists() ? null : Path.of(source);
   }
 
   /** The caller closes the reader. */
   public MatrixReader open(String source) {
     Path file = file(source);
-    if (file != null) {
-      return MatrixReader.open(file, columns);
-    }
-    return source.equals("-")
-        ? new MatrixReader(new NumberRows(System.in, "standard input"), columns)
-        : MatrixReader.ofText(source, columns);
+    NumberRows rows =
+        file != null
+            ? NumberRows.open(file)
+            : source.equals("-")
+                ? new NumberRows(System.in, "standard input")
+                : MatrixReader.typed(source);
+    return new MatrixReader(rows, columns, symmetrize);
   }
 }

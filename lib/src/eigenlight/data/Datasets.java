@@ -124,7 +124,7 @@ public final class Datasets {
 
   /** Your own family, from a file of matrices. */
   public static Dataset read(Path file) {
-    try (MatrixReader reader = MatrixReader.open(file, null)) {
+    try (MatrixReader reader = MatrixReader.open(file)) {
       return of(reader.rest(MAX_TRAINING, SymmetricMatrix::of));
     }
   }

@@ -32,6 +32,11 @@ public final class Text {
     return decimal.scaleByPowerOfTen(-exponent).toPlainString() + "e" + exponent;
   }
 
+  /** All the digits of a number, such as {@code 1.5} or {@code 1.5-2.0i}. */
+  public static String complex(double real, double imaginary) {
+    return real + (imaginary == 0 ? "" : (imaginary > 0 ? "+" : "") + imaginary + "i");
+  }
+
   /** A fraction as a percentage: {@code 93.6%}, or two significant digits below 1%. */
   public static String percent(double fraction) {
     double percent = 100 * fraction;

@@ -77,10 +77,10 @@ class KeepingTest {
 
   @Test
   void noSpreadsheetRunsAnId() {
-    assertEquals("node 7", Csv.text("node 7"));
-    assertEquals("\"'=1+1\"", Csv.text("=1+1"));
-    assertEquals("\"a;'@b, \"\"c\"\"\"", Csv.text("a;@b, \"c\""));
-    assertFalse(Csv.text(" -2+3").startsWith("\" -"));
+    assertEquals("node 7", Text.csvCell("node 7"));
+    assertEquals("\"'=1+1\"", Text.csvCell("=1+1"));
+    assertEquals("\"a;'@b, \"\"c\"\"\"", Text.csvCell("a;@b, \"c\""));
+    assertFalse(Text.csvCell(" -2+3").startsWith("\" -"));
   }
 
   private Map<String, String> contents() throws IOException {

@@ -1,8 +1,7 @@
 package eigenlight.data.files;
 
-import eigenlight.data.SymmetricMatrix;
+import eigenlight.io.HeadedTable;
 import eigenlight.io.InputException;
-import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import eigenlight.io.Text;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ final class Grid {
     }
   }
 
-  private final NumberRows file;
   private final List<Row> rows;
   private final int order;
   private final boolean typed;
@@ -45,8 +43,7 @@ final class Grid {
    * @param header the row of words above, if there is one
    * @param typed whether the rows are from a literal, which has neither headings nor empty cells
    */
-  Grid(NumberRows file, @Nullable Row header, List<Row> all, boolean typed) {
-    this.file = file;
+  Grid(@Nullable Row header, List<Row> all, boolean typed) {
     this.typed = typed;
     margin = Integer.MAX_VALUE;
     for (Row row : all) {
@@ -57,7 +54,7 @@ final class Grid {
     order = rows.size();
     Row top = numbered ? all.get(0) : header;
     for (Row row : rows) {
-      width = Math.max(width, row.cells().size() - margin);
+      width = Math.max(width, row.size() - margin);
     }
     labelled = !typed && (rows.get(0).isWord(margin) || (top != null && isIndexed(top)));
     if (labelled) {
@@ -65,9 +62,11 @@ final class Grid {
       width--;
     }
     if (top != null) {
-      headings = top.cells().subList(top.start(), top.cells().size());
+      headings = top.cells().subList(top.start(), top.size());
       boolean corner = labelled && top.start() < margin && top.delimiter() != ' ';
-      if (labelled && headings.size() == width + 1 && (corner || Headings.isId(headings.get(0)))) {
+      if (labelled
+          && headings.size() == width + 1
+          && (corner || HeadedTable.isId(headings.get(0)))) {
         headings = headings.subList(1, headings.size());
       }
     }
@@ -100,57 +99,47 @@ final class Grid {
     return labelled;
   }
 
-  int line() {
-    return rows.get(0).line();
-  }
-
-  SymmetricMatrix matrix(double scale) {
-    checkCells();
+  /** The matrix, or an error that names the first cell that keeps these rows from being one. */
+  Square square(double scale, int maxOrder) {
+    checkCells(maxOrder);
     int[] columns = columns();
-    double[][] values = new double[order][order];
-    int[][] lines = new int[order][order];
+    Square square = new Square(order, rows.get(0), null);
     for (int i = 0; i < order; i++) {
-      Row row = rows.get(i);
-      Arrays.fill(lines[i], row.line());
       for (int cell = 0; cell < order; cell++) {
         if (shape.holds(i, cell, order)) {
           int j = shape == Shape.PACKED ? i + cell : columns[cell];
-          values[i][j] = scale * file.number(row, margin + cell);
-          if (isTriangle()) {
-            values[j][i] = values[i][j];
-          }
+          square.read(i, j, rows.get(i), margin + cell, scale);
         }
       }
     }
-    return Squares.symmetric(file, values, lines, order % 3 == 0 ? Squares.ROWS_HINT : "");
+    return square;
   }
 
-  private void checkCells() {
+  private void checkCells(int maxOrder) {
     Row first = rows.get(0);
     boolean even = true;
     for (Row row : rows) {
       // What looked like a label is a faulty number if another row has none.
       if (labelled && first.isWord(margin - 1) && !row.isWord(margin - 1)) {
         boolean odd = rows.stream().filter(other -> other.isWord(margin - 1)).count() > 1;
-        throw odd ? file.error(row.line(), "this row has no label") : flaw(first, margin - 1);
+        throw odd ? row.error("this row has no label") : flaw(first, margin - 1);
       }
-      for (int at = margin; at < row.cells().size(); at++) {
-        if (!row.isNumber(at) && !row.cell(at).isEmpty() && !(isTriangle() && isGap(row, at))) {
+      for (int at = margin; at < row.size(); at++) {
+        if (row.flaw(at) != null && !row.cell(at).isEmpty() && !(isTriangle() && isGap(row, at))) {
           throw flaw(row, at);
         }
       }
-      even &= row.cells().size() == first.cells().size();
+      even &= row.size() == first.size();
     }
-    if (order > Squares.MAX_ORDER && width == order) {
-      throw file.error(line(), "the largest order is " + Squares.MAX_ORDER);
+    if (order > maxOrder && width == order) {
+      throw first.error("the largest order is " + maxOrder);
     }
     if ((even && width != order) || (order == 1 && !typed)) {
       String size = Text.format("%d rows of %d numbers", order, width);
-      throw file.error(
-          line(),
+      throw first.error(
           order == width
               ? "a lone number is no matrix"
-              : "not square: " + size + " (a blank line parts matrices)" + Squares.ROWS_HINT);
+              : "not square: " + size + " (a blank line parts matrices)" + Square.ROWS_HINT);
     }
     for (int[] fault : faults(shape)) {
       Row row = rows.get(fault[0]);
@@ -158,23 +147,21 @@ final class Grid {
       if (shape.holds(fault[0], fault[1], order) && at < row.width()) {
         throw flaw(row, at);
       }
-      throw file.error(
-          row.line(),
+      throw row.error(
           Text.format(
               "ragged matrix: this row has %d numbers, which fits no square or triangle of %d rows",
-              Math.max(0, row.cells().size() - margin), order));
+              Math.max(0, row.size() - margin), order));
     }
     // A 2×2 that lost its first number looks like a triangle that starts with two equal ones.
     if (shape == Shape.LOWER
         && order == 2
         && first.width() == margin + 1
         && first.cell(margin).equals(rows.get(1).cell(margin))) {
-      throw file.error(line(), "this row may have lost a number; write the matrix in full");
+      throw first.error("this row may have lost a number; write the matrix in full");
     }
     boolean miscounted = !headings.isEmpty() && headings.size() != order;
     if (isTriangle() && (miscounted || (margin > 0 && !labelled && headings.isEmpty()))) {
-      throw file.error(
-          line(),
+      throw first.error(
           "this triangle lacks a row or its diagonal: it has "
               + order
               + " rows and "
@@ -197,7 +184,7 @@ final class Grid {
 
   // One NA in a 2×2 is more likely a lost value than the empty half of a triangle.
   private boolean isGap(Row row, int at) {
-    return row.cell(at).isEmpty() || (order > 2 && row.isMissing(at));
+    return (!row.isNumber(at) && row.cell(at).isEmpty()) || (order > 2 && row.isMissing(at));
   }
 
   /** Where each column belongs, which differs if the labels are the headings in another order. */
@@ -214,9 +201,8 @@ final class Grid {
       int row = labels.indexOf(headings.get(j));
       if (row >= 0 && !labels.get(j).equals(headings.get(j))) {
         if (!shuffled || !distinct || isTriangle()) {
-          throw file.error(
-              rows.get(row).line(),
-              "the labels and headings differ in order, as in a triangle with no diagonal");
+          throw rows.get(row)
+              .error("the labels and headings differ in order, as in a triangle with no diagonal");
         }
         columns[j] = row;
       }
@@ -229,8 +215,8 @@ final class Grid {
     Row top = all.get(0);
     Row last = all.get(all.size() - 1);
     int from =
-        top.start() + (top.isWord(top.start()) && Headings.isId(top.cell(top.start())) ? 1 : 0);
-    int count = top.cells().size() - from;
+        top.start() + (top.isWord(top.start()) && HeadedTable.isId(top.cell(top.start())) ? 1 : 0);
+    int count = top.size() - from;
     int base = is(top, from, 0) ? 0 : 1;
     if (count < 2 || all.size() < 2) {
       return false;
@@ -239,8 +225,7 @@ final class Grid {
       if (!is(top, from + j, base + j)) {
         boolean repeated = from == margin + 1 && repeats(top, all.subList(1, all.size()));
         if (repeated && top.start() == from) {
-          throw file.error(
-              top.line(),
+          throw top.error(
               "cell "
                   + from
                   + " is empty; fill it, with the word 'label' if this row holds headings");
@@ -248,11 +233,10 @@ final class Grid {
         return repeated;
       }
     }
-    boolean corner = from > margin || last.cells().size() == margin + count + 1;
+    boolean corner = from > margin || last.size() == margin + count + 1;
     if (corner && (last.isWord(margin) || counts(all.subList(1, all.size()), base))) {
       if (base == 1 && count == 2 && !last.isWord(margin)) {
-        throw file.error(
-            top.line(),
+        throw top.error(
             "the first cell is empty, or else 1 and 2 are headings; fill it, or name the columns");
       }
       return true;
@@ -264,16 +248,15 @@ final class Grid {
   private boolean isIndexed(Row header) {
     boolean room =
         header.start() > margin
-            || Headings.isId(header.cell(margin))
-            || (header.cells().size() - margin == width - 1 && width != order);
+            || HeadedTable.isId(header.cell(margin))
+            || (header.size() - margin == width - 1 && width != order);
     return room && (counts(rows, 0) || counts(rows, 1) || repeats(header, rows));
   }
 
   /** Whether the first column repeats the first row, as labels such as wavelengths do. */
   private boolean repeats(Row top, List<Row> below) {
     List<String> column = below.stream().map(row -> row.cell(margin)).toList();
-    return top.cells().size() > margin
-        && column.equals(top.cells().subList(margin + 1, top.cells().size()));
+    return top.size() > margin && column.equals(top.cells().subList(margin + 1, top.size()));
   }
 
   private boolean counts(List<Row> column, int base) {
@@ -290,6 +273,6 @@ final class Grid {
   }
 
   private InputException flaw(Row row, int at) {
-    return file.error(row.line(), String.valueOf(row.flaw(at)));
+    return row.error(String.valueOf(row.flaw(at)));
   }
 }

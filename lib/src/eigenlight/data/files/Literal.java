@@ -2,110 +2,76 @@ package eigenlight.data.files;
 
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
-import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Finds the rows in MATLAB's, NumPy's and JSON's brackets, which may span lines. */
 final class Literal {
-  // A bracket that opens rows, alone or after "A =" or "array(", unlike that of "stress [MPa]".
-  private static final Pattern OPENING =
-      Pattern.compile(
-          "(?i)([^\\[]*[=(*]|[^\\[]*\":)?\\s*+"
-              + "(?=\\[\\s*+([-+.\\d\\[−]|nan\\b|na\\b|inf\\b|[^\\]]*;|[^\\]]*+$))");
-  // What may stand before it without changing the numbers.
-  private static final Pattern HARMLESS =
-      Pattern.compile("(?i)(.*[=:])?\\s*+([\\w.]*(array|matrix|tensor|frame)\\s*\\()?");
-  // As in "4 1; 1 3": spaces part numbers, so the semicolon must part rows.
-  private static final Pattern BARE =
-      Pattern.compile("\\s*+[-+.\\d][^;\\s]*+[ \\t]++[-+.\\d][^;]*+;\\s*+\\S");
+  static final String ARITHMETIC = "arithmetic on a matrix cannot be read";
 
-  private final NumberRows file;
-  private final Consumer<Row> rows;
-  private final Runnable matrixEnds;
   private final StringBuilder row = new StringBuilder();
   private int depth;
   private char previous;
   private boolean empty;
 
-  Literal(NumberRows file, Consumer<Row> rows, Runnable matrixEnds) {
-    this.file = file;
-    this.rows = rows;
-    this.matrixEnds = matrixEnds;
+  /** Whether a line starts as "[4 1; " does, which nothing but a literal can. */
+  static boolean isTyped(String text) {
+    int semicolon = text.indexOf(';');
+    return text.startsWith("[") && semicolon >= 0 && text.lastIndexOf(']', semicolon) < 0;
   }
 
   boolean isOpen() {
     return depth > 0;
   }
 
-  /** Reads a line if it starts or continues a literal, and says whether it did. */
-  boolean read(String line, Runnable beforeOpening) {
-    String text = line;
-    if (!isOpen()) {
-      Matcher opening = OPENING.matcher(line);
-      if (line.indexOf('[') >= 0 && opening.lookingAt()) {
-        if (!HARMLESS.matcher(opening.group().strip()).matches()) {
-          throw file.error(file.line(), "arithmetic on a matrix cannot be read");
-        }
-        text = line.substring(opening.end());
-      } else if (line.indexOf(';') >= 0 && BARE.matcher(line).lookingAt()) {
-        text = "[" + line + "]";
-      } else {
-        return false;
-      }
-      beforeOpening.run();
-      empty = true;
-    }
+  /** The rows that a line's text completes. An empty row follows each whole matrix. */
+  List<Row> read(Row line, String whole) {
+    List<Row> rows = new ArrayList<>();
+    empty |= !isOpen();
     // At a line's end MATLAB's dots continue the row. Elsewhere they are rows that NumPy left out.
-    text = text.stripTrailing();
+    String text = whole.stripTrailing();
     boolean continued = depth <= 1 && text.endsWith("...") && previous != ']';
-    scan(continued ? text.substring(0, text.length() - 3) : text);
-    if (depth == 1 && !continued) {
-      endRow();
-    }
-    row.append(' ');
-    if (row.length() > NumberRows.MAX_LINE) {
-      throw file.error(file.line(), "a bracket is never closed");
-    }
-    return true;
-  }
-
-  private void scan(String text) {
     char before = ' ';
-    for (int i = 0; i < text.length(); i++) {
+    for (int i = 0; i < text.length() - (continued ? 3 : 0); i++) {
       char c = text.charAt(i);
       if (c == '[' || c == ']' || c == ';') {
-        endRow();
+        endRow(line, rows);
         depth += c == '[' ? 1 : c == ']' && depth > 0 ? -1 : 0;
         // "]]" ends one matrix of a stack.
         if (c == ']' && (previous == ']' || depth == 0)) {
           if (empty) {
-            throw file.error(file.line(), "these brackets hold no number");
+            throw line.error("these brackets hold no number");
           }
-          matrixEnds.run();
+          rows.add(line.with(""));
         }
       } else if (depth > 0) {
         row.append(c == ',' || c == '\t' ? ' ' : c);
       } else if ("*/^+-".indexOf(c) >= 0) {
-        throw file.error(file.line(), "arithmetic on a matrix cannot be read");
+        throw line.error(ARITHMETIC);
       } else if (Character.isDigit(c) && !Character.isLetterOrDigit(before) && before != ':') {
-        throw file.error(file.line(), "a number stands outside the brackets");
+        throw line.error("a number stands outside the brackets");
       }
       previous = c == ' ' || c == ',' || c == '\t' ? previous : c;
       before = c;
     }
+    if (depth == 1 && !continued) {
+      endRow(line, rows);
+    }
+    if (row.append(' ').length() > NumberRows.MAX_LINE) {
+      throw line.error("a bracket is never closed");
+    }
+    return rows;
   }
 
-  private void endRow() {
-    Row cells = file.split(row.toString());
+  private void endRow(Row line, List<Row> rows) {
+    Row cells = line.with(row.toString());
     row.setLength(0);
-    int flaw = cells.numbers().indexOf(null);
-    if (flaw >= 0) {
-      throw file.error(cells.line(), String.valueOf(cells.flaw(flaw)));
+    for (int at = 0; at < cells.size(); at++) {
+      cells.real(at); // Refuses what is no number: brackets hold no labels and no gaps.
     }
-    if (!cells.cells().isEmpty()) {
+    if (!cells.isEmpty()) {
       empty = false;
-      rows.accept(cells);
+      rows.add(cells);
     }
   }
 }

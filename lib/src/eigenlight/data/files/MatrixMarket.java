@@ -1,93 +1,115 @@
 package eigenlight.data.files;
 
-import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one matrix in NIST's Matrix Market format, dense or by coordinates. */
 final class MatrixMarket {
+  // Writers differ in the case, the spaces and the number of percent signs.
   private static final Pattern BANNER =
       Pattern.compile(
           "(?i)\\s*+(%%matrixmarket|[%#]*+\\s*+matrix["
               + " _-]?market\\s++(matrix\\s++)?(array|coord))");
+  private static final Pattern KIND =
+      Pattern.compile(
+          "[^m]*matrix.?market (?:matrix )?(array|coordinate) (real|double|float|complex|pattern"
+              + "|(?:unsigned-)?integer)(?: (general|(?:skew-)?symmetric|hermitian))?(?: %.*)?");
 
-  private MatrixMarket() {}
+  private final NumberRows file;
+  private Row last;
 
-  /** Writers differ in the case, the spaces and the number of percent signs. */
-  static boolean opens(String line) {
-    return BANNER.matcher(line).lookingAt();
+  private MatrixMarket(NumberRows file, Row banner) {
+    this.file = file;
+    last = banner;
   }
 
-  /** Reads what follows the banner line. */
-  static SymmetricMatrix read(String banner, NumberRows file) {
-    String kind = banner.toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
-    if (!kind.matches(
-        ".*market (matrix )?(array|coordinate) (real|double|float|(unsigned-)?integer|pattern)"
-            + "( (general|symmetric|hermitian))?( %.*)?")) {
-      throw file.error(file.line(), "only real matrices, general or symmetric, can be read");
+  static boolean opens(Row line) {
+    return BANNER.matcher(line.whole()).lookingAt();
+  }
+
+  /** Reads what follows the banner. */
+  static Square read(NumberRows file, Row banner, int maxOrder) {
+    String words = banner.whole().toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
+    Matcher kind = KIND.matcher(words);
+    if (!kind.matches()) {
+      throw banner.error("only real, integer, complex and pattern matrices can be read");
     }
-    kind = kind.replaceFirst(" %.*", "");
-    boolean dense = kind.contains("array");
-    boolean pattern = kind.contains("pattern") && !dense;
-    boolean mirrored = kind.endsWith("symmetric") || kind.endsWith("hermitian");
-    double[] size = numbers(file, dense ? 2 : 3);
+    String symmetry = kind.group(3) == null ? "general" : kind.group(3);
+    return new MatrixMarket(file, banner)
+        .read(kind.group(1).equals("array"), kind.group(2), symmetry, maxOrder);
+  }
+
+  private Square read(boolean dense, String field, String symmetry, int maxOrder) {
+    Row banner = last;
+    double[] size = numbers(dense ? 2 : 3);
     if (size[0] != size[1]) {
-      throw file.error(file.line(), "not square");
+      throw last.error("not square");
     }
-    int order = whole(file, size[0], 1, Squares.MAX_ORDER, "the order");
-    int all = dense && mirrored ? SymmetricMatrix.elements(order) : order * order;
-    int entries = dense ? all : whole(file, size[2], 0, all, "the number of entries");
-    double[][] values = new double[order][order];
-    int[][] lines = new int[order][order];
-    for (int entry = 0, row = 0, column = 0; entry < entries; entry++) {
-      double[] cells = numbers(file, dense ? 1 : pattern ? 2 : 3);
-      if (!dense) {
-        row = whole(file, cells[0], 1, order, "a row") - 1;
-        column = whole(file, cells[1], 1, order, "a column") - 1;
+    int order = whole(size[0], 1, maxOrder, "the order");
+    Square square = new Square(order, banner, null);
+    int parts = field.equals("complex") ? 2 : field.equals("pattern") && !dense ? 0 : 1;
+    if (dense) {
+      // Entries run down the columns. What follows from the symmetry is left out.
+      for (int column = 0; column < order; column++) {
+        int top =
+            symmetry.equals("general") ? 0 : symmetry.startsWith("skew") ? column + 1 : column;
+        for (int row = top; row < order; row++) {
+          set(square, row, column, numbers(parts), symmetry);
+        }
       }
-      if (lines[row][column] != 0) {
-        throw file.error(file.line(), "line " + lines[row][column] + " set this element already");
-      }
-      values[row][column] = pattern ? 1 : cells[cells.length - 1];
-      lines[row][column] = file.line();
-      if (mirrored) {
-        values[column][row] = values[row][column];
-        lines[column][row] = file.line();
-      }
-      // Dense entries run down the columns, from the diagonal if symmetric.
-      if (++row == order) {
-        column++;
-        row = mirrored ? column : 0;
-      }
+      return square;
     }
-    return Squares.symmetric(file, values, lines, "");
+    for (int left = whole(size[2], 0, order * order, "the number of entries"); left > 0; left--) {
+      double[] cells = numbers(2 + parts);
+      int row = whole(cells[0], 1, order, "a row") - 1;
+      int column = whole(cells[1], 1, order, "a column") - 1;
+      set(square, row, column, Arrays.copyOfRange(cells, 2, cells.length), symmetry);
+    }
+    return square;
   }
 
-  private static double[] numbers(NumberRows file, int count) {
-    Row row;
+  /** {@code value} holds a real part, both parts, or none for a pattern's 1. */
+  private void set(Square square, int row, int column, double[] value, String symmetry) {
+    Row earlier = square.source(row, column);
+    if (earlier != null) {
+      throw last.error("line " + earlier.line() + " set this element already");
+    }
+    double re = value.length > 0 ? value[0] : 1;
+    double im = value.length > 1 ? value[1] : 0;
+    switch (symmetry) {
+      case "symmetric" -> square.set(column, row, last, re, im);
+      case "hermitian" -> square.set(column, row, last, re, -im);
+      case "skew-symmetric" -> square.set(column, row, last, -re, -im);
+      default -> {}
+    }
+    square.set(row, column, last, re, im);
+  }
+
+  private double[] numbers(int count) {
     do {
-      String line = file.nextLine();
+      Row line = file.next();
       if (line == null || opens(line)) {
-        throw file.error(file.line(), "the list ends before the size that its header declares");
+        throw (line == null ? last : line)
+            .error("the list ends before the size that its header declares");
       }
       // Writers mix tabs and spaces.
-      row = file.split(line.replace('\t', ' '));
-    } while (row.cells().isEmpty());
-    if (row.cells().size() != count) {
-      throw file.error(row.line(), "expected " + count + " number(s), found " + row.cells().size());
+      last = line.with(line.text().replace('\t', ' '));
+    } while (last.isEmpty());
+    if (last.size() != count) {
+      throw last.error("expected " + count + " number(s), found " + last.size());
     }
     double[] values = new double[count];
-    for (int i = 0; i < count; i++) {
-      values[i] = file.number(row, i);
-    }
+    Arrays.setAll(values, last::number);
     return values;
   }
 
-  private static int whole(NumberRows file, double value, int least, int most, String what) {
+  private int whole(double value, int least, int most, String what) {
     if (value != Math.rint(value) || value < least || value > most) {
-      throw file.error(file.line(), what + " must be a whole number from " + least + " to " + most);
+      throw last.error(what + " must be a whole number from " + least + " to " + most);
     }
     return (int) value;
   }

@@ -2,7 +2,6 @@ package eigenlight.data.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
@@ -12,137 +11,124 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams matrices from a file: blocks one under another, a table with one matrix a row, literals
- * or Matrix Market. Whatever might be data is either read or refused with its line, and never
- * skipped. docs/files.md gives the grammar. For one thread.
+ * Streams matrices from a file. It hands each line to the reader of its form: {@link Blocks} one
+ * under another, {@link TensorRows} with one matrix a row, a {@link Literal} in brackets, or {@link
+ * MatrixMarket}. Whatever might be data is either read or refused with its line, and never skipped.
+ * docs/files.md gives the forms. For one thread.
  */
 public final class MatrixReader implements AutoCloseable {
-  /**
-   * A matrix and the line that it began on.
-   *
-   * @param id the text of the file's id column, for {@link eigenlight.io.Csv#text}; null if the
-   *     file has no such column, and then for all of its matrices
-   */
-  public record Entry(SymmetricMatrix matrix, int line, @Nullable String id) {
-    public double[][] real() {
-      double[][] real = new double[matrix.order()][matrix.order()];
-      for (int i = 0; i < real.length * real.length; i++) {
-        real[i / real.length][i % real.length] = matrix.get(i / real.length, i % real.length);
-      }
-      return real;
-    }
+  private static final int MAX_ORDER = 16;
 
-    public double[][] imaginary() {
-      return new double[matrix.order()][matrix.order()];
+  /**
+   * A square matrix, and the line that it began on.
+   *
+   * @param id the text of the file's id column; null if the file has none, and then for all of its
+   *     matrices
+   */
+  @SuppressWarnings("ArrayRecordComponent") // The reader keeps no reference to them.
+  public record Entry(double[][] real, double[][] imaginary, int line, @Nullable String id) {}
+
+  private final NumberRows file;
+  private final int maxOrder;
+  private final boolean symmetrize;
+  private final Queue<Square> ready = new ArrayDeque<>();
+  private final Literal literal = new Literal();
+  private final Blocks blocks;
+  private final TensorRows tensors;
+  private int line;
+  private boolean foundAny;
+  private boolean market;
+
+  /**
+   * A reader of real symmetric and of Hermitian matrices.
+   *
+   * @param columns what each column holds if each row is a matrix and no headings say so: a list
+   *     such as {@code "id,xx,yy,zz,xy,xz,yz"}, or upper, lower, voigt or full
+   * @param symmetrize whether any other matrix A gives (A + A†) / 2, and is not refused
+   */
+  public MatrixReader(NumberRows file, @Nullable String columns, boolean symmetrize) {
+    this(file, columns, symmetrize, MAX_ORDER);
+  }
+
+  private MatrixReader(
+      NumberRows file, @Nullable String columns, boolean symmetrize, int maxOrder) {
+    this.file = file;
+    this.symmetrize = symmetrize;
+    this.maxOrder = maxOrder;
+    blocks = new Blocks(ready, maxOrder);
+    tensors = new TensorRows(file, columns, ready, maxOrder);
+  }
+
+  public static MatrixReader open(Path file) {
+    return new MatrixReader(NumberRows.open(file), null, false);
+  }
+
+  public static MatrixReader ofText(String text) {
+    return new MatrixReader(typed(text), null, false);
+  }
+
+  /** Typed text as a file, in which a semicolon always ends a row: {@code "4,1;1,3"}. */
+  public static NumberRows typed(String text) {
+    String literal = text.contains(";") && !text.contains("[") ? "[" + text + "]" : text;
+    return new NumberRows(new ByteArrayInputStream(literal.getBytes(UTF_8)), "the matrix");
+  }
+
+  /** A file's one matrix as it stands, Hermitian or not. */
+  public static Entry readSquare(Path file, int maxOrder) {
+    try (MatrixReader reader = new MatrixReader(NumberRows.open(file), null, false, maxOrder)) {
+      Entry only = Objects.requireNonNull(reader.next(false));
+      Entry second = reader.next(false);
+      if (second != null) {
+        throw reader.error(second, "a second matrix begins here, and the file must hold one");
+      }
+      return only;
     }
   }
 
   /** The remaining matrices, each made from its real and imaginary parts. */
   public <M> List<M> rest(int limit, BiFunction<double[][], double[][], M> make) {
-    return rest(limit).stream()
-        .map(matrix -> new Entry(matrix, 0, null))
-        .map(entry -> make.apply(entry.real(), entry.imaginary()))
-        .toList();
-  }
-
-  private final NumberRows file;
-  private final Queue<Entry> ready = new ArrayDeque<>();
-  private final Blocks blocks;
-  private final Literal literal;
-  private final List<Row> typed = new ArrayList<>();
-  // Set once the file is known to hold one matrix a row.
-  private @Nullable TensorRows table;
-  private boolean headed;
-  // Headings that name a tensor, until the next row shows whether they head a table of tensors.
-  private @Nullable Row headings;
-  private boolean inComment;
-  private @Nullable Row emptyUnderHeadings;
-  private @Nullable InputException nearMiss;
-  private boolean foundAny;
-  private boolean market;
-
-  public MatrixReader(NumberRows file) {
-    this(file, null);
-  }
-
-  /**
-   * {@code columns} says what each column holds if each row is a matrix and no headings say so: a
-   * list such as {@code "id,xx,yy,zz,xy,xz,yz"}, or upper, lower, voigt or full.
-   */
-  public MatrixReader(NumberRows file, @Nullable String columns) {
-    this.file = file;
-    blocks = new Blocks(file, ready::add);
-    literal = new Literal(file, this::addTyped, this::endTyped);
-    table = columns == null ? null : new TensorRows(file, columns, ready::add);
-  }
-
-  /** {@code columns} is as for the constructor. */
-  public static MatrixReader open(Path file, @Nullable String columns) {
-    return new MatrixReader(NumberRows.open(file), columns);
-  }
-
-  public static MatrixReader open(String file, @Nullable String columns) {
-    return open(Path.of(file), columns);
-  }
-
-  /** Reads typed text, in which a semicolon always ends a row: {@code "4,1;1,3"}. */
-  public static MatrixReader ofText(String text) {
-    return ofText(text, null);
-  }
-
-  public static MatrixReader ofText(String text, @Nullable String columns) {
-    String literal = text.contains(";") && !text.contains("[") ? "[" + text + "]" : text;
-    return new MatrixReader(
-        new NumberRows(new ByteArrayInputStream(literal.getBytes(UTF_8)), "the matrix"), columns);
-  }
-
-  /** All of a file's matrices, or an error as soon as there are more than {@code limit}. */
-  public static List<SymmetricMatrix> readAll(Path path, int limit) {
-    try (MatrixReader reader = open(path, null)) {
-      return reader.rest(limit);
-    }
-  }
-
-  public static List<SymmetricMatrix> readAll(String path, int limit) {
-    return readAll(Path.of(path), limit);
-  }
-
-  public List<SymmetricMatrix> rest(int limit) {
-    List<SymmetricMatrix> matrices = new ArrayList<>();
+    List<M> matrices = new ArrayList<>();
     for (Entry entry = next(); entry != null; entry = next()) {
       if (matrices.size() == limit) {
         throw error(entry, "more matrices than the limit of " + limit);
       }
-      matrices.add(entry.matrix());
+      matrices.add(make.apply(entry.real(), entry.imaginary()));
     }
     return matrices;
   }
 
-  /** The next matrix, or null after the last. */
+  /** The next matrix, which is exactly Hermitian, or null after the last. */
   public @Nullable Entry next() {
-    for (boolean more = true; more && ready.isEmpty(); ) {
-      String line = file.nextLine();
-      more = line != null;
-      try {
-        if (line != null) {
-          read(line);
-        } else {
-          finish();
-        }
-      } catch (InputException e) {
-        throw nearMiss != null && !foundAny ? nearMiss : e;
+    return next(true);
+  }
+
+  private @Nullable Entry next(boolean hermitian) {
+    Square square;
+    try {
+      for (boolean more = true; more && ready.isEmpty(); ) {
+        more = readLine();
       }
+      square = ready.poll();
+      if (square != null && hermitian) {
+        square.makeHermitian(symmetrize);
+      }
+    } catch (InputException e) {
+      // Headings that nearly name a tensor explain more than the failure of the other forms.
+      throw foundAny ? e : Objects.requireNonNullElse(tensors.nearMiss(), e);
     }
-    foundAny |= !ready.isEmpty();
+    foundAny |= square != null;
     if (!foundAny) {
       throw new InputException(file.source() + ": no matrix found");
     }
-    return ready.poll();
+    return square == null
+        ? null
+        : new Entry(square.real, square.imaginary, square.first.line(), square.id);
   }
 
   /** An error that names where a matrix was. */
@@ -155,42 +141,68 @@ public final class MatrixReader implements AutoCloseable {
     file.close();
   }
 
-  private void read(String whole) {
-    if (MatrixMarket.opens(whole)) {
-      blocks.end();
-      int line = file.line();
-      ready.add(new Entry(MatrixMarket.read(whole, file), line, null));
-      market = true;
-      return;
-    }
-    String line = NumberRows.withoutComment(whole);
-    if (line.isBlank() && !whole.isBlank()) {
-      readComment(whole);
-      return;
-    }
-    if (!line.isBlank() && (market || isMarketFile())) {
-      throw file.error(
-          file.line(),
-          market
-              ? "more entries than the Matrix Market header declares"
-              : "an .mtx file must begin with a banner, such as %%MatrixMarket matrix coordinate"
-                  + " real symmetric");
-    }
-    if (!headed && !literal.isOpen()) {
-      String factor = Printouts.scale(line);
-      if (factor != null) {
-        scale(file.number(file.split(factor), 0));
-        return;
+  /** Returns false at the end of the file. */
+  private boolean readLine() {
+    Row row = file.next();
+    if (row == null) {
+      if (literal.isOpen()) {
+        throw file.error(line, "a bracket is never closed");
       }
-      line = Printouts.plain(line);
+      blocks.endFile();
+      file.checkDecimalMarks();
+      return false;
     }
-    if (headed || headings != null || !literal.read(line, blocks::end)) {
-      readRow(file.split(line, table != null ? table.delimiter() : usualDelimiter()));
+    line = row.line();
+    if (literal.isOpen() || (Literal.isTyped(row.text()) && !tensors.isHeaded() && !market)) {
+      readLiteral(row, row.text());
+    } else if (MatrixMarket.opens(row)) {
+      tensors.refuseColumns(row, "Matrix Market");
+      blocks.end();
+      ready.add(MatrixMarket.read(file, row, maxOrder));
+      market = true;
+    } else if (market || isMarketFile()) {
+      requireEmpty(row);
+    } else if (!takesScale(row)) {
+      Row plain = tensors.isHeaded() ? row : Printouts.plain(row);
+      String brackets = tensors.isHeaded() ? null : Printouts.literal(plain);
+      if (brackets != null) {
+        readLiteral(plain, brackets);
+      } else {
+        readRow(plain);
+      }
+    }
+    return true;
+  }
+
+  private boolean takesScale(Row row) {
+    Double factor = Printouts.scale(row);
+    if (factor != null && tensors.isActive()) {
+      tensors.scale(factor);
+    } else if (factor != null) {
+      blocks.scaleNext(row, factor);
+    }
+    return factor != null;
+  }
+
+  private void readRow(Row row) {
+    if (tensors.takesHeadings(row)) {
+      blocks.abandon();
+    } else if (tensors.isActive()) {
+      tensors.add(row);
+    } else {
+      blocks.add(row);
     }
   }
 
-  private char usualDelimiter() {
-    return headings == null || inComment ? ' ' : headings.delimiter();
+  private void readLiteral(Row row, String text) {
+    blocks.end();
+    for (Row typed : literal.read(row, text)) {
+      if (tensors.isActive()) {
+        tensors.add(typed);
+      } else {
+        blocks.addTyped(typed);
+      }
+    }
   }
 
   private boolean isMarketFile() {
@@ -198,93 +210,13 @@ public final class MatrixReader implements AutoCloseable {
     return name.endsWith(".mtx") || name.endsWith(".mtx.gz");
   }
 
-  private void scale(double factor) {
-    if (table != null) {
-      table.scale(factor);
-    } else {
-      blocks.scaleNext(factor);
-    }
-  }
-
-  private void readComment(String whole) {
-    if (table != null) {
-      table.addComment(whole);
-    } else if (!literal.isOpen() && !market) {
-      blocks.pause();
-      Row row = file.splitComment(whole);
-      if ((headings == null || inComment) && namesTensor(row)) {
-        headings = row;
-        inComment = true;
-      }
-    }
-  }
-
-  private void readRow(Row row) {
-    Row top = headings;
-    if (top != null && row.cells().isEmpty()) {
-      emptyUnderHeadings = row;
-    } else if (top != null) {
-      headings = null;
-      TensorRows rows = new TensorRows(file, null, ready::add);
-      rows.head(top);
-      if (inComment
-          ? !row.isText() && row.cells().size() == rows.width()
-          : !rows.isLabelledBy(row)) {
-        blocks.endMatrix();
-        table = rows;
-        headed = true;
-        if (emptyUnderHeadings != null && emptyUnderHeadings.line() > top.line()) {
-          rows.add(emptyUnderHeadings);
-        }
-      } else if (!inComment) {
-        blocks.add(top);
-      }
-    }
-    if (table != null) {
-      table.add(row);
-    } else if (row.isText() && namesTensor(row)) {
-      headings = row;
-      inComment = false;
-    } else {
-      blocks.add(row);
-    }
-  }
-
-  private boolean namesTensor(Row row) {
-    if (row.cells().size() < 3 || row.isNumber(row.start())) {
-      return false;
-    }
-    Headings found = new Headings(row.cells());
-    String problem = found.problem();
-    if (found.tensors().isEmpty() && problem != null && !foundAny) {
-      // Such headings may yet be the variables of one matrix, so this waits for that to fail.
-      nearMiss = file.error(row.line(), problem);
-    }
-    return !found.tensors().isEmpty();
-  }
-
-  private void addTyped(Row row) {
-    if (table != null) {
-      table.add(row);
-    } else {
-      typed.add(row);
-      Blocks.checkSize(file, typed);
-    }
-  }
-
-  private void endTyped() {
-    if (!typed.isEmpty()) {
-      blocks.addTyped(typed);
-      typed.clear();
-    }
-  }
-
-  private void finish() {
-    if (literal.isOpen()) {
-      throw file.error(file.line(), "a bracket is never closed");
-    }
-    if (table == null) {
-      blocks.endFile();
+  private void requireEmpty(Row row) {
+    if (!row.isEmpty()) {
+      throw row.error(
+          market
+              ? "more entries than the Matrix Market header declares"
+              : "an .mtx file must begin with a banner, such as %%MatrixMarket matrix coordinate"
+                  + " real symmetric");
     }
   }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class CorruptionTest {
   private static final List<String> JUNK =
       List.of(
-          "", "NA", "NaN", "#N/A", "#DIV/0!", "####", "?", "-", "1/2", "5%", "2+3i", "1.2.3",
+          "", "NA", "NaN", "#N/A", "#DIV/0!", "####", "?", "-", "1/2", "5%", "2+i3", "1.2.3",
           "<0.1", "4.5x", "abc", "x", "None", "TRUE", "inf", "3-Jan");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+[.,]\\d\\d");
   private static final Pattern LINE = Pattern.compile("line (\\d+)");

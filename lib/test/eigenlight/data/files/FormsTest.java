@@ -45,6 +45,7 @@ class FormsTest {
           tensor-rows.csv    |       | 6.828 4 1.172 3 2 1
           tensor-rows.xlsx   |       | 6.828 4 1.172 3 2 1
           fortran-rows.npy   | xx,yy,zz,xy,xz,yz | 6.828 4 1.172 3 2 1
+          complex.npy        |       | 4.618 2.382
           stack.npy          |       | 4.618 2.382 5 2
           fortran-stack.npy  |       | 4.618 2.382 5 2
           sheets.xlsx        |       | 4.618 2.382 5 2
@@ -52,8 +53,8 @@ class FormsTest {
   void filesGiveTheirEigenvalues(String name, String columns, String values) {
     double[] right = Arrays.stream(values.split(" ")).mapToDouble(Double::parseDouble).toArray();
     double[] found =
-        entries(MatrixReader.open(INPUTS.resolve(name), columns)).stream()
-            .flatMapToDouble(entry -> Arrays.stream(entry.matrix().eigenvalues()))
+        entries(new MatrixReader(NumberRows.open(INPUTS.resolve(name)), columns, false)).stream()
+            .flatMapToDouble(entry -> Arrays.stream(matrix(entry).eigenvalues()))
             .toArray();
     assertArrayEquals(right, found, 1e-4 * right[0]);
   }
@@ -70,12 +71,11 @@ class FormsTest {
           missing-block.xlsx   | sheet 'data', row 4: '#N/A'
           uncomputed.xlsx      | row 2: '#UNCOMPUTED!'
           fortran-rows.npy     | --columns
-          complex.npy          | real numbers
           archive.npz          | python -m zipfile -e
           workspace.mat        | writematrix
           """)
   void filesAreRefusedWithTheCause(String name, String cause) {
-    assertRefused(cause, () -> entries(MatrixReader.open(INPUTS.resolve(name), null)));
+    assertRefused(cause, () -> entries(MatrixReader.open(INPUTS.resolve(name))));
   }
 
   @ParameterizedTest
@@ -84,7 +84,7 @@ class FormsTest {
     byte[] whole = Files.readAllBytes(INPUTS.resolve(name));
     for (int length = 1; length < whole.length; length += 1 + whole.length / 50) {
       InputStream part = new ByteArrayInputStream(whole, 0, length);
-      assertRefused(name, () -> entries(new MatrixReader(new NumberRows(part, name))));
+      assertRefused(name, () -> entries(new MatrixReader(new NumberRows(part, name), null, false)));
     }
   }
 
@@ -140,7 +140,7 @@ class FormsTest {
   void everyFormGivesTheSameMatrix(String text) {
     List<Entry> found = entries(reader(text, null));
     assertEquals(1, found.size());
-    assertArrayEquals(TENSOR.upper(), found.get(0).matrix().upper(), 1e-12);
+    assertArrayEquals(TENSOR.upper(), matrix(found.get(0)).upper(), 1e-12);
   }
 
   @ParameterizedTest
@@ -157,7 +157,7 @@ class FormsTest {
           Sxx,Syy,Sxy,Szz,Sxz,Syz | Exx,Eyy,Exy,Sxx,Syy,Szz,Sxy,Sxz,Syz/1,2,3,11,22,33,12,13,23
           """)
   void anOptionGivesTheOrder(String columns, String text) {
-    assertEquals(TENSOR, entries(reader(text.replace('/', '\n'), columns)).get(0).matrix());
+    assertEquals(TENSOR, matrix(entries(reader(text.replace('/', '\n'), columns)).get(0)));
   }
 
   @ParameterizedTest
@@ -197,8 +197,7 @@ class FormsTest {
         List.of("007", "=1+1", "", "1e3"),
         ids(reader("xx,xy,yy,Sample ID\n1,2,3,007\n1,2,3,=1+1\n1,2,3,\n1,2,3,1e3", null)));
     assertEquals(
-        List.of("top, left", "007"),
-        ids(MatrixReader.open(INPUTS.resolve("tensor-rows.xlsx"), null)));
+        List.of("top, left", "007"), ids(MatrixReader.open(INPUTS.resolve("tensor-rows.xlsx"))));
     assertEquals(Arrays.asList((String) null), ids(reader("xx,xy,yy\n1,2,3", null)));
   }
 
@@ -220,13 +219,13 @@ class FormsTest {
         };
     assertRefused(
         "line 1: the line is longer",
-        () -> entries(new MatrixReader(new NumberRows(endless, "test"))));
+        () -> entries(new MatrixReader(new NumberRows(endless, "test"), null, false)));
     assertTrue(taken[0] < 2 * NumberRows.MAX_LINE);
   }
 
   private static MatrixReader reader(String text, String columns) {
     return new MatrixReader(
-        new NumberRows(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"), columns);
+        new NumberRows(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"), columns, false);
   }
 
   private static List<Entry> entries(MatrixReader reader) {
@@ -237,6 +236,10 @@ class FormsTest {
       }
       return entries;
     }
+  }
+
+  private static SymmetricMatrix matrix(Entry entry) {
+    return SymmetricMatrix.of(entry.real(), entry.imaginary());
   }
 
   private static List<String> ids(MatrixReader reader) {

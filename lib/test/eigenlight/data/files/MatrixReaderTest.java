@@ -78,11 +78,12 @@ class MatrixReaderTest {
           [1 2; 2 1                   | never closed
           [1 2; 2 1] * 3              | arithmetic
           3 * [1 2; 2 1]              | line 1
-          [1 2+3i; 2 1]               | '2+3i' is not a number
+          [1 2+3i; 2 1]               | not Hermitian: row 2, column 1 is 2.0, but row 1, column 2 is 2.0+3.0i
+          [1 2+3k; 2 1]               | '2+3k' is not a number
           1.234;2/2;1                 | thousands
           1,5;2.5/2.5;1               | decimal comma
           just words                  | no matrix found
-          %%MatrixMarket matrix array complex general/2 2 | only real
+          %%MatrixMarket matrix array quaternion general/2 2 | only real
           %%MatrixMarket matrix coordinate real general/99999 99999 1 | line 2: the order
           %%MatrixMarket matrix coordinate real general/2 2 1/1 2 5 | line 3: not symmetric
           %%MatrixMarket matrix array real general/2 2/1 | ends before
@@ -128,8 +129,9 @@ class MatrixReaderTest {
 
   static List<SymmetricMatrix> read(String text) {
     try (MatrixReader reader =
-        new MatrixReader(new NumberRows(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"))) {
-      return reader.rest(100);
+        new MatrixReader(
+            new NumberRows(new ByteArrayInputStream(text.getBytes(UTF_8)), "test"), null, false)) {
+      return reader.rest(100, SymmetricMatrix::of);
     }
   }
 }

@@ -1,6 +1,6 @@
 package eigenlight.data.files;
 
-import eigenlight.io.InputException;
+import eigenlight.io.NumberRows.Row;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,11 +13,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a tensor's elements among headings such as Dxx, S12, cov[0,1], Mrt or sigma_xy (MPa). */
-final class Headings {
-  private static final Pattern ID =
-      Pattern.compile(
-          "(?i)(.*[\\W_])?(id|name|label)|(sample|element|node|voxel|point|event|atom)(id)?"
-              + "|index|idx|unnamed: 0|no\\.?|nr|#|row|case|matrix|tensor|variable|var");
+final class TensorColumns {
+  static final List<String> PACKINGS = List.of("upper", "lower", "voigt", "full");
+
   // Two indices that end a word.
   private static final Pattern INDICES =
       Pattern.compile("(?=([\\p{L}\\d])(?:\\]\\[|[_,.'-]? ?)([\\p{L}\\d])(?![\\p{L}\\d]))");
@@ -27,15 +25,24 @@ final class Headings {
   // is not here.
   private static final Map<String, String> NORMAL = Map.of("tau", "sigma", "τ", "σ", "t", "s");
 
+  // ANSYS (EPELXY, EPTOXY) and Abaqus (LE12, E.E12) write γ under the element's name. A bare E12
+  // is γ if the table is of a mesh's elements or nodes.
+  private static final Pattern ENGINEERING_SHEAR =
+      Pattern.compile(
+          "(?i)(?<![a-z])(ep(el|to|pl|th|cr|sw|tt)_?[xyz]{2}|([lnpeicv]e|the|e\\W+e)_?[123]{2})\\b"
+              + "|engineering");
+
   /** The headings that differ only in their indices, with the column of each pair. */
   private record Family(String before, String after) {}
 
+  private final int maxOrder;
   private final List<String> names = new ArrayList<>();
   private final Map<Family, Map<String, Integer>> families = new LinkedHashMap<>();
   private final List<int[][]> tensors = new ArrayList<>();
   private @Nullable String problem;
 
-  Headings(List<String> cells) {
+  TensorColumns(List<String> cells, int maxOrder) {
+    this.maxOrder = maxOrder;
     for (String cell : cells) {
       String name = Normalizer.normalize(cell, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
       names.add(name);
@@ -49,11 +56,14 @@ final class Headings {
     families.forEach(this::assemble);
   }
 
-  static boolean isId(String heading) {
-    return ID.matcher(heading).matches();
+  /** Whether a shear's heading names engineering strain γ, which is twice the element. */
+  static boolean isEngineeringStrain(String shear, List<String> headings) {
+    return ENGINEERING_SHEAR.matcher(shear).find()
+        || (shear.matches("E[123]{2}")
+            && String.join(" ", headings).matches("(?i).*\\b(elem|node|int(egration)?.?p).*"));
   }
 
-  /** For each whole tensor, the column of each element. Mirrored elements may share one. */
+  /** For each whole tensor, the column of each element, or -1 if only its mirror image has one. */
   List<int[][]> tensors() {
     return tensors;
   }
@@ -63,35 +73,22 @@ final class Headings {
     return problem;
   }
 
-  /** The columns of a packing such as "upper" of so many numbers, or null if it is no packing. */
-  static int @Nullable [][] packed(String packing, int first, int count) {
-    if (!List.of("upper", "lower", "voigt", "full").contains(packing)) {
-      return null;
-    }
+  /** The columns of one of the {@link #PACKINGS}, which fills a row from the cell {@code first}. */
+  static int[][] packed(String packing, Row row, int first, int maxOrder) {
+    int count = row.size() - first;
     boolean full = packing.equals("full");
     int order = (int) Math.sqrt(full ? count : 2.0 * count);
-    InputException.require(
-        order > 1
-            && order <= (packing.equals("voigt") ? 3 : Squares.MAX_ORDER)
-            && count == (full ? order * order : order * (order + 1) / 2),
-        count
-            + " numbers make no '"
-            + packing
-            + "' matrix; if the first is an id, give --columns id,"
-            + packing);
+    boolean fits = count == (full ? order * order : order * (order + 1) / 2);
+    if (!fits || order < 2 || order > (packing.equals("voigt") ? 3 : maxOrder)) {
+      String advice = "; if the first is an id, give --columns id," + packing;
+      throw row.error(count + " numbers make no '" + packing + "' matrix" + advice);
+    }
     int[][] columns = new int[order][order];
-    for (int i = 0; i < order; i++) {
+    for (int i = 0, next = first; i < order; i++) {
       for (int j = 0; j < order; j++) {
-        int low = Math.min(i, j);
-        int high = Math.max(i, j);
-        columns[i][j] =
-            first
-                + switch (packing) {
-                  case "upper" -> low * order - low * (low + 1) / 2 + high;
-                  case "lower" -> high * (high + 1) / 2 + low;
-                  case "voigt" -> i == j ? i : count - i - j;
-                  default -> i * order + j;
-                };
+        boolean held = full || (packing.equals("lower") ? j <= i : j >= i);
+        int voigt = first + (i == j ? i : count - i - j);
+        columns[i][j] = !held ? -1 : packing.equals("voigt") ? voigt : next++;
       }
     }
     return columns;
@@ -112,7 +109,7 @@ final class Headings {
     }
     Collections.sort(axes);
     int order = axes.size();
-    if (order < 2 || order > Squares.MAX_ORDER) {
+    if (order < 2 || order > maxOrder) {
       return;
     }
     // A diagonal element with no others in its row, such as plane strain's Szz, still counts.
@@ -126,14 +123,11 @@ final class Headings {
     for (int i = 0; i < order; i++) {
       for (int j = 0; j < order; j++) {
         String pair = axes.get(i) + axes.get(j);
-        Integer column =
-            i == j
-                ? diagonal(family, axes.get(i))
-                : pairs.getOrDefault(pair, pairs.get(axes.get(j) + axes.get(i)));
-        if (column != null && column >= 0) {
-          columns[i][j] = column;
-          diagonals += i == j ? 1 : 0;
-        } else if (lacking == null) {
+        Integer column = i == j ? diagonal(family, axes.get(i)) : pairs.get(pair);
+        boolean mirrored = column == null && pairs.containsKey(axes.get(j) + axes.get(i));
+        columns[i][j] = column == null ? -1 : column;
+        diagonals += i == j && columns[i][j] >= 0 ? 1 : 0;
+        if (columns[i][j] < 0 && !mirrored && lacking == null) {
           String name = "'" + family.before() + pair + family.after() + "'";
           lacking = (column == null ? "no column holds the element " : "two columns hold ") + name;
         }
