@@ -12,9 +12,11 @@ import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Form;
 import eigenlight.data.NormalDomain;
+import eigenlight.data.Question;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.data.files.MatrixReader;
+import eigenlight.io.InputException;
 import eigenlight.io.Keeping;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
@@ -39,6 +41,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,7 +62,7 @@ final class train implements Runnable {
 
   @Option(
       names = "--order",
-      description = "2, 3, 4 or 8; any from 2 to 8 with --signed (default 2, or that of --data).")
+      description = "2, 3, 4 or 8; any from 2 to 16 with --signed (default 2, or that of --data).")
   @Nullable Integer order;
 
   @Option(names = "--recipe", description = "paper or best.")
@@ -80,6 +83,23 @@ final class train implements Runnable {
       description =
           "Learn every symmetric matrix. With --data, start from the shipped model for them.")
   boolean signed;
+
+  @Option(
+      names = "--hermitian",
+      description = "Learn every Hermitian matrix, as --signed does every real one.")
+  boolean hermitian;
+
+  @Option(
+      names = "--vectors",
+      description = "Learn the eigenvectors too. That takes several passes.")
+  boolean vectors;
+
+  @Option(
+      names = "--passes",
+      paramLabel = "K",
+      description =
+          "Readings of the chip for one answer. Each pass sees the powers of those before it.")
+  int passes = 1;
 
   @Option(names = "--samples", paramLabel = "N", description = "Training matrices to draw.")
   @Nullable Integer samples;
@@ -140,12 +160,12 @@ final class train implements Runnable {
     Path file = MatrixOptions.file(source);
     Output output =
         new Output(options.folder(), file, chipFile).expecting("summary", "detectors", "train");
-    Path target = save != null ? save : output.folder().resolve("model.json");
+    Path target = save != null ? save : output.file("model.json");
     Keeping claim = Keeping.claim(target, file, chipFile);
     Dataset data = data();
     Training training;
     try (claim) {
-      training = learn(data, target);
+      training = learn(data, model -> output.keep(target, model.madeBy(command())::save));
     }
     Model model = training.model();
 
@@ -185,28 +205,39 @@ final class train implements Runnable {
     System.out.println(verdict + output + ", and the model is " + target);
   }
 
-  private Training learn(Dataset data, Path target) {
-    boolean fromShipped = signed && source != null && chipFile == null && shape == null;
-    Recipe recipe = recipe(data, fromShipped);
-    Network network = recipe.adapt(network(data));
-    require(
-        !fromShipped || (choice == Choice.BEST && feed == null && encoding == null),
-        "--data with --signed starts from the shipped model, which has its own recipe and feed");
+  private Training learn(Dataset data, Consumer<Model> saver) {
+    Model shipped =
+        signed && source != null && chipFile == null && shape == null ? shipped(data) : null;
+    Recipe recipe = recipe(data, shipped);
+    Network network = shipped != null ? shipped.network() : recipe.adapt(network(data));
     System.out.println(data + ", with " + data.domain() + "\n" + network + "\n" + recipe);
-    String command = command();
     try (ProgressBar bar = new ProgressBar("Training")) {
       // Each improvement is saved at once, so an interrupted run keeps its best model.
-      recipe = recipe.progress(bar).onBest(best -> best.madeBy(command).save(target));
-      Training training =
-          fromShipped ? recipe.run(Models.signed(data.order()), data) : recipe.run(network, data);
-      training.model().madeBy(command).save(target);
+      recipe = recipe.progress(bar).onBest(saver);
+      Training training = shipped != null ? recipe.run(shipped, data) : recipe.run(network, data);
+      saver.accept(training.model());
       return training;
     }
   }
 
+  private Model shipped(Dataset data) {
+    options.refuse(
+        "--data with --signed starts from the shipped model, which has its own recipe and feed",
+        "--recipe",
+        "--feed",
+        "--encoding",
+        "--passes");
+    Question question = data.question().withVectors(vectors);
+    return Models.find(question)
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "no " + question + " model is shipped to start from; leave --signed out"));
+  }
+
   private Dataset data() {
     if (source != null) {
-      require(samples == null, "--samples is for drawn matrices, and not for --data");
+      options.refuse("--data gives the matrices", "--samples", "--hermitian");
       try (MatrixReader reader = matrices.open(source)) {
         Dataset own = Datasets.of(reader.rest(Datasets.MAX_TRAINING, SymmetricMatrix::of));
         require(
@@ -215,8 +246,11 @@ final class train implements Runnable {
         return own;
       }
     }
+    options.refuse("no matrices are read without --data", "--columns", "--symmetrize");
     int n = order == null ? 2 : order;
-    if (signed) {
+    if (hermitian) {
+      return samples == null ? Datasets.hermitian(n) : Datasets.hermitian(n, samples);
+    } else if (signed) {
       return samples == null ? Datasets.signed(n) : Datasets.signed(n, samples);
     } else if (choice == Choice.PAPER) {
       return samples == null ? Datasets.paper(n) : Datasets.paper(n, samples);
@@ -229,7 +263,12 @@ final class train implements Runnable {
     Network network;
     if (chipFile != null) {
       ChipDesign chip = ChipDesign.load(chipFile);
-      network = Network.of(n, shape == null ? chip : chip.with(Mesh.parse(shape)));
+      network =
+          Network.of(
+              SymmetricMatrix.elements(n),
+              n,
+              shape == null ? chip : chip.with(Mesh.parse(shape)),
+              passes);
     } else if (isPapersDeepNetwork(data)) {
       network =
           shape == null ? Networks.scaled(n, 0) : Networks.scaled(n, 0).with(Mesh.parse(shape));
@@ -238,8 +277,9 @@ final class train implements Runnable {
     } else if (data.domain() instanceof NormalDomain) {
       network = Networks.phaseFedScaled();
     } else {
-      network = signed || n > 4 ? Networks.wide(n) : Networks.paperChip(n);
+      network = signed || hermitian || n > 4 ? Networks.general(n, passes) : Networks.paperChip(n);
     }
+    network = network.withPasses(passes);
     // Only modulators can set fields, so a default mesh gets them if fields are asked for.
     if (chipFile == null && (encoding != null || (feed != null && feed != Feed.PHASES))) {
       network = network.with(network.chip().modulated());
@@ -252,14 +292,15 @@ final class train implements Runnable {
     return choice == Choice.PAPER && data.domain() instanceof NormalDomain;
   }
 
-  private Recipe recipe(Dataset data, boolean fromShipped) {
+  private Recipe recipe(Dataset data, @Nullable Model shipped) {
     require(epochs == null || steps == null, "give --epochs or --steps, not both");
-    Recipe recipe = choice == Choice.BEST ? Recipe.best() : Recipe.paper();
+    Recipe recipe = choice == Choice.BEST ? Recipe.best(passes) : Recipe.paper();
     if (isPapersDeepNetwork(data)) {
       recipe = Recipe.paperScaled(data.order());
-    } else if (fromShipped) {
+    } else if (shipped != null) {
       recipe = Recipe.refining(data);
     }
+    recipe = recipe.vectors(vectors);
     recipe = epochs == null ? recipe : recipe.epochs(epochs);
     recipe = steps == null ? recipe : recipe.steps(steps);
     recipe = batch == null ? recipe : recipe.batchSize(batch);
@@ -275,7 +316,7 @@ final class train implements Runnable {
     baselines.forEach(summary::add);
     // On the paper's chip and data, the paper's name brings its number into the table.
     boolean asPaper = source == null && model.network().chip().equals(ChipDesign.paper());
-    String name = asPaper && !signed ? "5L-nonlinear" : "model";
+    String name = asPaper && !signed && !hermitian && passes == 1 ? "5L-nonlinear" : "model";
     summary.add(name, tested);
     for (double radians : new double[] {0.01, 0.02, 0.05}) {
       double accuracy =
@@ -292,7 +333,7 @@ final class train implements Runnable {
 
   // Both are scored as solve would use them, on the user's own test matrices.
   private String againstShipped(Model model, Dataset data, Summary summary) {
-    if (data.order() > Models.HIGHEST_ORDER) {
+    if (Models.find(data.question()).isEmpty()) {
       return "";
     }
     Evaluation shipped = Solver.shipped().evaluate(data.test(), data.domain().tolerance());
@@ -313,7 +354,10 @@ final class train implements Runnable {
   // The options that decide the model, and none that only say where or how fast.
   private String command() {
     return spec.commandLine().getParseResult().matchedOptions().stream()
-        .filter(option -> !Set.of("--out", "--save", "--threads").contains(option.longestName()))
+        .filter(
+            option ->
+                !Set.of("--out", "--save", "--threads", "--figure-width", "--font-size")
+                    .contains(option.longestName()))
         .map(
             option ->
                 option.longestName()

@@ -20,8 +20,8 @@ final class AffineStage implements Stage {
   private final int columns;
   private final int weights;
   private final int bias;
-  private final MatrixView matrix;
-  private final MatrixView transpose;
+  private final PackedMatrix matrix;
+  private final PackedMatrix transpose;
   private final float[][] out;
   private final float[][] result;
   // For each vector's worth of columns: a block's inputs sample by sample, and the sums row by row.
@@ -41,7 +41,7 @@ final class AffineStage implements Stage {
     this.weights = weights;
     this.bias = bias;
     this.out = out;
-    matrix = new MatrixView(work.values, weights, rows, columns);
+    matrix = new PackedMatrix(work.values, weights, rows, columns);
     transpose = matrix.transposedFrom(given);
     result = work.tile(columns - given);
     int terms = columns + (bias < 0 ? 0 : 1);
@@ -55,6 +55,12 @@ final class AffineStage implements Stage {
     for (int sample = 0; bias >= 0 && sample < ROW; sample++) {
       Tiles.put(bySample[sums.length - 1], sample * Lanes.COUNT + columns % Lanes.COUNT, 1);
     }
+  }
+
+  @Override
+  public void prepare() {
+    matrix.update();
+    transpose.update();
   }
 
   @Override

@@ -29,8 +29,8 @@ final class DenseStage implements Stage {
   private final float[] sums;
 
   private final float[] entries;
-  private final MatrixView matrix;
-  private final MatrixView transpose;
+  private final PackedMatrix matrix;
+  private final PackedMatrix transpose;
   private final int patchesPerRow;
   private float[][] in = {};
 
@@ -47,7 +47,7 @@ final class DenseStage implements Stage {
     }
     out = work.tile(outRows);
     entries = new float[outRows * inRows];
-    matrix = new MatrixView(entries, 0, outRows, inRows);
+    matrix = new PackedMatrix(entries, 0, outRows, inRows);
     transpose = matrix.transposedFrom(0);
     patchesPerRow = Lanes.roundUp(inRows, ROW_GROUP) / ROW_GROUP;
     sums = Tiles.block(outRows / 2 * patchesPerRow * PATCH);
@@ -62,6 +62,8 @@ final class DenseStage implements Stage {
         entries[row * inRows + column] = Tiles.get(columns, row, column);
       }
     }
+    matrix.update();
+    transpose.update();
   }
 
   @Override

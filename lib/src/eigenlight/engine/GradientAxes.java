@@ -19,7 +19,7 @@ final class GradientAxes {
   private final Side left;
   private final Side right;
   private final float[] plain;
-  private final MatrixView matrix;
+  private final PackedMatrix matrix;
   private final float[][] tile;
   private final float[][] product;
 
@@ -32,7 +32,7 @@ final class GradientAxes {
     tile = Tiles.tile(most, most);
     product = Tiles.tile(most, most);
     plain = new float[rows * columns];
-    matrix = new MatrixView(plain, 0, rows, columns);
+    matrix = new PackedMatrix(plain, 0, rows, columns);
     left = new Side(matrix, rows);
     right = new Side(matrix.transposedFrom(0), columns);
   }
@@ -53,9 +53,10 @@ final class GradientAxes {
   /** Rewrites the matrix within a flat vector along the axes, or back. */
   void rotate(float[] vector, boolean back) {
     System.arraycopy(vector, start, plain, 0, plain.length);
+    matrix.update();
     for (int b = 0; b < Tiles.blocks(columns); b++) {
-      matrix.multiply((back ? right.inverseTile : right.axesTile)[b], tile[b]);
-      (back ? left.axesView : left.inverseView).multiply(tile[b], product[b]);
+      matrix.multiply((back ? right.transposedTile : right.axesTile)[b], tile[b]);
+      (back ? left.fromAxes : left.ontoAxes).multiply(tile[b], product[b]);
       for (int row = 0; row < rows; row++) {
         int at = start + row * columns + b * ROW;
         Tiles.read(product[b], row * ROW, vector, at, Math.min(ROW, columns - b * ROW));
@@ -65,11 +66,11 @@ final class GradientAxes {
 
   /** The axes among the rows of G, or among those of its transpose. */
   private final class Side {
-    final MatrixView gradient;
-    final MatrixView axesView;
-    final MatrixView inverseView;
+    final PackedMatrix gradient;
+    final PackedMatrix fromAxes;
+    final PackedMatrix ontoAxes;
     final float[][] axesTile;
-    final float[][] inverseTile;
+    final float[][] transposedTile;
 
     private final int size;
     private final float[] entries;
@@ -79,22 +80,23 @@ final class GradientAxes {
     private final QRDecompositionHouseholderTran_DDRM qr =
         new QRDecompositionHouseholderTran_DDRM();
 
-    Side(MatrixView gradient, int size) {
+    Side(PackedMatrix gradient, int size) {
       this.gradient = gradient;
       this.size = size;
       entries = new float[size * size];
-      axesView = new MatrixView(entries, 0, size, size);
-      inverseView = axesView.transposedFrom(0);
+      fromAxes = new PackedMatrix(entries, 0, size, size);
+      ontoAxes = fromAxes.transposedFrom(0);
       axesTile = Tiles.tile(size, size);
-      inverseTile = Tiles.tile(size, size);
+      transposedTile = Tiles.tile(size, size);
       mean = new DMatrixRMaj(size, size);
       axes = CommonOps_DDRM.identity(size);
       moved = new DMatrixRMaj(size, size);
       publish();
     }
 
-    void observe(MatrixView transpose) {
+    void observe(PackedMatrix transpose) {
       transpose.copyTo(tile);
+      gradient.update();
       for (int b = 0; b < Tiles.blocks(size); b++) {
         gradient.multiply(tile[b], product[b]);
       }
@@ -126,8 +128,10 @@ final class GradientAxes {
       for (int i = 0; i < entries.length; i++) {
         entries[i] = (float) axes.data[i];
       }
-      axesView.copyTo(axesTile);
-      inverseView.copyTo(inverseTile);
+      fromAxes.update();
+      ontoAxes.update();
+      fromAxes.copyTo(axesTile);
+      ontoAxes.copyTo(transposedTile);
     }
   }
 }

@@ -77,6 +77,7 @@ public final class Perceptron {
     if (rows * features != x.length || rows * outputs != y.length) {
       throw new IllegalArgumentException("the tables do not hold the same rows");
     }
+    chain.prepare();
     for (int block = 0; block < Tiles.blocks(batchSize); block++) {
       for (int s = 0; s < ROW; s++) {
         int row = random.nextInt(rows);
@@ -100,6 +101,7 @@ public final class Perceptron {
     if (x.length % features != 0) {
       throw new IllegalArgumentException(x.length + " numbers are no rows of " + features);
     }
+    chain.prepare();
     float[] y = new float[x.length / features * outputs];
     for (int from = 0; from < x.length / features; from += ROW) {
       int count = Math.min(ROW, x.length / features - from);

@@ -50,6 +50,11 @@ final class PhaseFeed implements Stage {
   }
 
   @Override
+  public void prepare() {
+    affine.prepare();
+  }
+
+  @Override
   public float[][] forward(float[][] tile, int blocks) {
     float[][] phases = affine.forward(tile, blocks);
     for (int b = 0; b < blocks; b++) {

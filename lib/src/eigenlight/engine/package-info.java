@@ -15,9 +15,9 @@
 //SOURCES GradientAxes.java
 //SOURCES Lanes.java
 //SOURCES LinearFeed.java
-//SOURCES MatrixView.java
 //SOURCES MixStage.java
 //SOURCES NonlinearStage.java
+//SOURCES PackedMatrix.java
 //SOURCES Passes.java
 //SOURCES Perceptron.java
 //SOURCES PhaseFeed.java

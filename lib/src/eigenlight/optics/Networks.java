@@ -24,10 +24,20 @@ public final class Networks {
     return Network.of(order, ChipDesign.paper());
   }
 
-  /** Ours, for signed matrices: a Clements mesh that is wide enough, with every phase fed. */
-  public static Network wide(int order) {
-    int modes = order <= 2 ? 8 : order == 3 ? 16 : 24;
-    return Network.of(order, ChipDesign.clements(modes));
+  /**
+   * Ours, for every matrix of one order: a Clements mesh with every phase fed. One pass needs a
+   * wide mesh. Several do with a small one, whose every other input is lit so that no heater is
+   * dark.
+   */
+  public static Network general(int order, int passes) {
+    if (passes == 1) {
+      return Network.of(order, ChipDesign.clements(order <= 2 ? 8 : order == 3 ? 16 : 24));
+    }
+    ChipDesign chip =
+        order <= 3
+            ? ChipDesign.clements(8).lit(0, 2, 4, 6)
+            : ChipDesign.clements(12).lit(0, 2, 4, 6, 8, 10);
+    return Network.of(order * (order + 1) / 2, order, chip, passes);
   }
 
   /**

@@ -26,7 +26,7 @@ import java.util.TreeMap;
 /** A model as JSON, for a file of its own or as part of another. */
 public final class ModelFile {
   static final JsonFormat FORMAT = new JsonFormat("eigenlight-model", 3);
-  static final JsonFormat REGRESSOR = new JsonFormat("eigenlight-regressor", 2);
+  public static final JsonFormat REGRESSOR = new JsonFormat("eigenlight-regressor", 2);
 
   private ModelFile() {}
 

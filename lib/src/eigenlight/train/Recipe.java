@@ -29,7 +29,10 @@ public final class Recipe implements Cloneable {
   public static final int FULL_BATCH = Integer.MAX_VALUE;
   private static final int MAX_EPOCHS = 100_000_000;
   private static final int MAX_RESTARTS = 10_000;
-  private static final double HELD_OUT = 0.15;
+
+  /** The share of a table's rows that {@link #fit(ChipDesign, Examples)} holds out. */
+  public static final double HELD_OUT = 0.15;
+
   // Full steps from the very start would throw a deep network off, while Adam knows no gradient.
   private static final double WARM_UP_STEPS = 300;
 
@@ -97,6 +100,17 @@ public final class Recipe implements Cloneable {
         .with(r -> r.completes = true);
   }
 
+  /**
+   * Our recipe for a network of this many passes. Several passes step along the gradient's
+   * principal axes, which takes larger batches and fewer steps, and one start is as good as
+   * another.
+   */
+  public static Recipe best(int passes) {
+    return passes == 1
+        ? best()
+        : best().batchSize(256).steps(20_000).rate(0.03).loss(new Loss(0, 0.005)).restarts(1);
+  }
+
   /** Our recipe for moving a trained model to a narrower family: gently, and briefly if few. */
   public static Recipe refining(Dataset data) {
     return best().restarts(1).rate(0.001).steps(Math.min(50_000, 10 * data.training().size()));
@@ -130,6 +144,14 @@ public final class Recipe implements Cloneable {
             + network.outputs()
             + ", and the data has order "
             + data.order());
+    int needed = 1 + (question.outputs() - 1) / network.chip().ports();
+    require(
+        needed <= network.passes(),
+        "the "
+            + question.outputs()
+            + " numbers of an answer with vectors need at least "
+            + needed
+            + " passes on this chip");
     Network adapted = adapt(network).resized(question.features(), question.outputs());
     Form usual =
         completes && adapted.feed().setsPhases() ? data.domain().bestForm() : Form.AS_GIVEN;

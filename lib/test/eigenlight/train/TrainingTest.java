@@ -77,7 +77,10 @@ class TrainingTest {
   void modelsLoadBackToIdenticalPredictions() {
     Recipe brief = Recipe.paper().epochs(20);
     for (Network network :
-        List.of(Networks.linear(2), Networks.scaled(2, 3), Recipe.best().adapt(Networks.wide(2)))) {
+        List.of(
+            Networks.linear(2),
+            Networks.scaled(2, 3),
+            Recipe.best().adapt(Networks.general(2, 1)))) {
       Model model = brief.train(network, DATA);
       model.save(folder.resolve("model.json"));
       Model loaded = Model.load(folder.resolve("model.json"));
