@@ -14,7 +14,6 @@
 //SOURCES src/eigenlight/report/HeatMap.java
 //SOURCES src/eigenlight/report/LinkBudget.java
 //SOURCES src/eigenlight/report/Netlist.java
-//SOURCES src/eigenlight/report/SettingsFile.java
 
 /**
  * The whole library: the core, and the lab's chips and instruments. A script names this file in a

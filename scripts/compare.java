@@ -62,15 +62,18 @@ final class compare implements Runnable {
 
   @Override
   public void run() {
-    Output output = new Output(options.folder(), twinFile, models.matrices).expecting("compare");
-    Twin given = twinFile == null ? null : Twin.load(twinFile);
+    Output output =
+        new Output(options.folder(), twinFile, models.file, models.matrices, chips.chipFile())
+            .expecting("compare");
+    Twin given = twinFile == null ? null : ModelOptions.limited(Twin.load(twinFile), chips);
     ChipDesign drawn = given == null ? chips.design() : chips.design(given.survey().design());
-    Model model = models.model(given == null ? drawn : given.design(), options.seed);
+    Model model = models.model(given == null ? drawn : given.design(), options);
+    Tuning.by(Method.SPSA).requireSuits(model.network());
     VirtualChip chip = chips.chip(given == null ? chips.design(model.network().chip()) : drawn);
     int readings = Calibration.defaultReadings(chip.design());
     Twin twin = given == null ? Calibration.of(chip, readings, options.seed).twin() : given;
     ChipRun.start(chip.rewound(), twin, System.out::println);
-    Dataset all = models.data(model);
+    Dataset all = models.data(model).first(options.quick ? 500 : Integer.MAX_VALUE);
     Dataset data =
         new Dataset(all.domain(), all.training(), all.validation().first(1000), all.test());
 
@@ -136,7 +139,7 @@ final class compare implements Runnable {
 
   private double[] budgets(Racer racer) {
     int most = racer.method == Method.TWIN ? 1000 : 50_000;
-    IntStream budgets = options.quick ? IntStream.of(10, 100, 5000) : Arrays.stream(BUDGETS);
+    IntStream budgets = options.quick ? IntStream.of(10, 100, 2000) : Arrays.stream(BUDGETS);
     return budgets.filter(budget -> budget <= most).asDoubleStream().toArray();
   }
 
@@ -145,8 +148,8 @@ final class compare implements Runnable {
       Racer racer, int budget, VirtualChip chip, Model model, Dataset data, Progress progress) {
     // Only the twin method pays for the checks before and after, and only it follows the chip.
     boolean byTwin = racer.method == Method.TWIN;
-    Tuning tuning =
-        Tuning.by(racer.method).readings(budget).guarded(byTwin).tracked(byTwin).seed(options.seed);
+    Tuning usual = Tuning.forExperiment(options.quick, options.seed);
+    Tuning tuning = usual.method(racer.method).readings(budget).guarded(byTwin).tracked(byTwin);
     TunedModel best =
         Arrays.stream(options.quick || byTwin ? new double[] {1} : PACES)
             .mapToObj(

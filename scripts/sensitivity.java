@@ -100,9 +100,20 @@ final class sensitivity implements Runnable {
 
   @Override
   public void run() {
-    Output output = new Output(options.folder(), models.file).expecting("sensitivity");
+    Output output =
+        new Output(options.folder(), models.file, models.matrices, chips.chipFile())
+            .expecting("sensitivity");
+    options.refuse(
+        "sensitivity draws its own chips and their flaws",
+        "--chip-seed",
+        "--error-scale",
+        "--flaw",
+        "--drift",
+        "--dead-heaters",
+        "--laser",
+        "--no-absorber");
     pairs.of(chips.design());
-    Model model = models.model(chips.design(), options.seed);
+    Model model = models.model(chips.design(), options);
     ChipDesign design = chips.design(model.network().chip());
     List<Panel> panels = new ArrayList<>();
     Summary summary = new Summary();
@@ -164,14 +175,14 @@ final class sensitivity implements Runnable {
    */
   static List<Panel> paperModels(
       List<Integer> orders, Summary summary, ExperimentOptions options, Progress progress) {
-    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
+    Recipe recipe = options.paperRecipe();
     List<Curve> curves = new ArrayList<>();
     for (int order : orders) {
       Dataset data = Datasets.paper(order);
       Map<String, Network> networks = new TreeMap<>(Networks.configurations(order));
       networks.remove("0L");
       Recipe each = recipe.progress(progress.part(0.5 / orders.size()));
-      for (Repeats repeats : Repeats.train(networks, each, data, options.quick ? 1 : 5)) {
+      for (Repeats repeats : Repeats.train(networks, each, data, options.repeats())) {
         List<Double> means =
             Parallel.map(
                 SIZES.length, options.threads(), i -> untuned(repeats, data, SIZES[i], options));

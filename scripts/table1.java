@@ -63,8 +63,8 @@ final class table1 implements Runnable {
   @Override
   public void run() {
     Output output = new Output(options.folder());
-    Recipe recipe = options.applyTo(options.quick ? Recipe.paper().epochs(1000) : Recipe.paper());
-    int count = options.quick ? 1 : 5;
+    Recipe recipe = options.paperRecipe();
+    int count = options.repeats();
     List<Bars> panels = new ArrayList<>();
     try (ProgressBar bar = new ProgressBar("Training and tuning")) {
       for (int order = 2; order <= 4; order++) {

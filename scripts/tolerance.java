@@ -12,6 +12,7 @@ import eigenlight.chip.Twin;
 import eigenlight.chip.VirtualChip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
+import eigenlight.cli.ModelOptions;
 import eigenlight.cli.ProgressBar;
 import eigenlight.cli.VirtualChipOptions;
 import eigenlight.data.Dataset;
@@ -32,6 +33,7 @@ import eigenlight.report.Summary;
 import eigenlight.train.Model;
 import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
+import eigenlight.train.Recipe;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,8 +92,11 @@ final class tolerance implements Runnable {
       description = "For each chip (default: by its size).")
   @Nullable Integer calibrationReadings;
 
-  @Option(names = "--tuning-readings", paramLabel = "N", description = "For each chip and model.")
-  int tuningReadings = Tuning.DEFAULT_READINGS;
+  @Option(
+      names = "--tuning-readings",
+      paramLabel = "N",
+      description = "For each chip and model (default 100 for each pass).")
+  @Nullable Integer tuningReadings;
 
   @Mixin sensitivity.Pairs pairs;
   @Mixin VirtualChipOptions chips;
@@ -106,7 +111,11 @@ final class tolerance implements Runnable {
     InputException.require(
         chipCount >= 1 && chipCount <= MAX_CHIPS, "--chips must be from 1 to " + MAX_CHIPS);
     InputException.require(!orders.isEmpty(), "--order needs 2, 3 or 4");
-    Tuning tuning = Tuning.forExperiment(options.quick, options.seed).readings(tuningReadings);
+    Tuning usual = Tuning.forExperiment(options.quick, options.seed);
+    Tuning tuning = tuningReadings == null ? usual : usual.readings(tuningReadings);
+    if (modelFile != null) {
+      options.refuse("the model has its own order", "--order");
+    }
     Model own = modelFile == null ? null : Model.load(modelFile);
     VirtualChip first =
         chips.chip(own == null ? chips.design() : chips.design(own.network().chip()));
@@ -114,33 +123,26 @@ final class tolerance implements Runnable {
     int readings = requireNonNullElse(calibrationReadings, Calibration.defaultReadings(design));
     Calibration.checkBudget(design, readings);
     List<List<Flaw>> mapped = pairs.of(design);
-    Output output = new Output(options.folder(), modelFile).expecting("tolerance", "chips");
+    Output output =
+        new Output(options.folder(), modelFile, chips.chipFile()).expecting("tolerance", "chips");
     int count = options.quick ? Math.min(2, chipCount) : chipCount;
 
     Summary summary = new Summary();
     List<Panel> panels = new ArrayList<>();
     List<Panel> ofThePaper = List.of();
-    List<Model> models;
-    List<Dataset> data;
+    Recipe recipe = options.applyTo(ModelOptions.recipe(options.quick));
+    List<Model> models =
+        own != null
+            ? List.of(own)
+            : orders.stream().map(order -> ModelOptions.usual(design, order, recipe)).toList();
+    List<Dataset> data = models.stream().map(Tuning::dataFor).toList();
     List<List<StagedScores>> trials;
     try (ProgressBar bar = new ProgressBar("Simulating")) {
-      Progress training = bar.part(0.1 / orders.size());
-      models =
-          own != null
-              ? List.of(own)
-              : orders.stream()
-                  .map(
-                      order ->
-                          Tuning.shippedModel(design, order)
-                              .orElseGet(
-                                  () -> Tuning.signedModel(design, order, options.seed, training)))
-                  .toList();
-      data = models.stream().map(Tuning::dataFor).toList();
       int last = models.size() - 1;
       panels.addAll(
           sensitivity.maps(
               mapped, design, models.get(last), data.get(last), options, bar.part(0.1)));
-      Progress each = bar.part(0.6 / count);
+      Progress each = bar.part(0.7 / count);
       trials =
           Parallel.map(
               count,

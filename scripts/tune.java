@@ -1,8 +1,12 @@
 //SOURCES ../lib/Fast.java
 //SOURCES compare.java
 
+import static java.util.Objects.requireNonNull;
+
+import eigenlight.chip.Chip;
 import eigenlight.chip.ReadingLog;
 import eigenlight.chip.TunedModel;
+import eigenlight.chip.TunedRegressor;
 import eigenlight.chip.Tuning;
 import eigenlight.chip.Tuning.Method;
 import eigenlight.chip.TuningResult;
@@ -15,40 +19,71 @@ import eigenlight.cli.ModelOptions;
 import eigenlight.cli.ProgressBar;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
+import eigenlight.data.Examples;
+import eigenlight.data.Samples;
 import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
+import eigenlight.io.Text;
+import eigenlight.optics.Feed;
+import eigenlight.optics.Network;
 import eigenlight.report.Output;
 import eigenlight.report.Plots;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
+import eigenlight.train.Recipe;
+import eigenlight.train.Regressor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import tech.tablesaw.api.Table;
 
 @Command(name = "tune", description = "Adapts a model to one chip's flaws, from its readings.")
 final class tune implements Runnable {
-  private static final Path CALIBRATED = Path.of("out", "calibrate", "twin.json");
+  /** The steps of each of the two trainings that show what more passes would gain. */
+  private static final int TRIAL_STEPS = 5000;
 
-  @Option(names = "--twin", paramLabel = "FILE", description = "(default out/calibrate/twin.json)")
-  @Nullable Path twinFile;
+  /** Beyond this many passes such a trial would take longer than the tuning. */
+  private static final int MOST_TRIAL_PASSES = 16;
+
+  @Option(names = "--twin", paramLabel = "FILE", description = "The chip's twin, from calibrate.")
+  Path twinFile = Path.of("out", "calibrate", "twin.json");
 
   @Option(names = "--method", description = "twin, finite-differences or spsa.")
   String method = "twin";
 
-  @Option(names = "--readings", paramLabel = "N", description = "A hard cap, checks included.")
-  int readings = Tuning.DEFAULT_READINGS;
+  @Option(
+      names = "--readings",
+      paramLabel = "N",
+      description = "A hard cap, checks included (default 100 for each pass).")
+  @Nullable Integer readings;
 
   @Option(names = "--pace", paramLabel = "X", description = "Multiplies the learning rate.")
   double pace = 1;
+
+  @Option(
+      names = "--table",
+      paramLabel = "FILE",
+      description = "The CSV of examples, if --model is a regressor of your own.")
+  @Nullable Path table;
+
+  @Option(
+      names = "--targets",
+      paramLabel = "NAME",
+      split = ",",
+      description = "That table's target columns (default: its last).")
+  String @Nullable [] targets;
 
   @Option(
       names = "--keep-worse",
@@ -79,29 +114,120 @@ final class tune implements Runnable {
       race();
       return;
     }
+    Tuning usual = Tuning.forExperiment(options.quick, options.seed).pace(pace).guarded(!keepWorse);
     Tuning tuning =
-        Tuning.by(Names.parse(Method.class, method, "--method"))
-            .readings(readings)
-            .pace(pace)
-            .guarded(!keepWorse)
-            .seed(options.seed);
-    Path twinSource = twinFile == null ? CALIBRATED : twinFile;
-    Output output = new Output(options.folder(), twinSource, models.matrices).expecting("tune");
-    Path tunedFile = save == null ? output.folder().resolve("tuned.json") : save;
-    AtomicFile.checkWritable(tunedFile, twinSource, models.file, models.matrices, chips.chipFile());
-    Twin twin = Twin.load(twinSource);
-    Model model = models.model(twin.design(), options.seed);
-    Dataset data = models.data(model);
-    TunedModel start = TunedModel.of(model, twin);
+        (readings == null ? usual : usual.readings(readings))
+            .method(Names.parse(Method.class, method, "--method"));
+    @Nullable Path[] inputs = {twinFile, models.file, models.matrices, table, chips.chipFile()};
+    Output output = new Output(options.folder(), inputs).expecting("tune");
+    Path target = save == null ? output.file("tuned.json") : save;
+    AtomicFile.checkWritable(target, inputs);
+    Twin twin = ModelOptions.limited(Twin.load(twinFile), chips);
+    Job job = new Job(tuning, twin, output, target);
+    Path file = models.file;
+    if (file != null
+        && (new eigenlight.io.JsonFormat("eigenlight-regressor", 2).isOf(file)
+            || TunedRegressor.FORMAT.isOf(file))) {
+      tuneRegressor(file, job);
+    } else {
+      tuneModel(job);
+    }
+    System.out.println("The tuned model is in " + target);
+    System.out.println(output);
+  }
 
-    TuningResult result;
-    String settings = tuning + ", for a " + model + ", from " + twinSource;
-    try (ReadingLog log = chips.open(twin.survey().design(), output.folder(), settings);
+  /** What a model's tuning and a regressor's have in common. */
+  private record Job(Tuning tuning, Twin twin, Output output, Path target) {}
+
+  private void tuneModel(Job job) {
+    options.refuse("it is for a --model that is a regressor", "--table", "--targets");
+    Model model = models.model(job.twin.design(), options);
+    Dataset data = models.data(model);
+    TunedModel start = TunedModel.of(model, job.twin);
+    TuningResult result =
+        tune(
+            job, model.network(), model, (tuning, chip) -> tuning.run(chip, job.twin, model, data));
+    keep(job, result, result.model()::save);
+
+    Summary summary = summary(model.order(), result);
+    // Scoring the test set would take a lab 2,000 readings beyond the cap; a simulation's are free.
+    Map<String, Evaluation> scores = new LinkedHashMap<>();
+    if (chips.onBench()) {
+      scores.put("ideal", requireNonNull(result.ideal().expected()));
+      scores.put("before", requireNonNull(result.before().expected()));
+      scores.put("after", requireNonNull(result.after().expected()));
+    } else {
+      Samples test = data.test().first(options.quick ? 200 : 5000 / model.network().passes());
+      VirtualChip chip = chips.chip(chips.design(job.twin.survey().design()));
+      scores.put("ideal", model.evaluate(test));
+      scores.put("before", start.evaluateBlind(chip.rewound(), test));
+      scores.put("after", result.model().evaluate(chip.rewound(), test));
+      scores.forEach((name, score) -> summary.add(model.order(), name, "rmse", score.rmse()));
+      scores.forEach((name, s) -> summary.add(model.order(), name, "accuracy", s.accuracy()));
+      System.out.println("On the simulated chip, the test set gives " + scores.get("after"));
+    }
+    job.output.save(summary);
+    String title =
+        chips.onBench() ? "Deviations that the twin expects" : "Deviations on the simulated chip";
+    job.output.save("tune", Plots.deviations(title, scores).figure());
+    adviseOnPasses(
+        model.network(), model.examples(data.training()), model.examples(data.validation()));
+  }
+
+  private void tuneRegressor(Path file, Job job) {
+    options.refuse(
+        "the model is a regressor",
+        "--order",
+        "--passes",
+        "--signed",
+        "--hermitian",
+        "--vectors",
+        "--matrices");
+    options.refuse("a regressor's tuning draws no figure", "--figure-width", "--font-size");
+    if (table == null) {
+      throw new InputException(file + " is a regressor: give its examples with --table FILE");
+    }
+    Regressor regressor =
+        TunedRegressor.FORMAT.isOf(file)
+            ? TunedRegressor.load(file).regressor()
+            : Regressor.load(file);
+    Table rows = read(table);
+    String[] last = {rows.column(rows.columnCount() - 1).name()};
+    Examples examples = Examples.of(rows, targets == null ? last : targets);
+    TunedRegressor.of(regressor, job.twin, examples);
+    TuningResult result =
+        tune(
+            job,
+            regressor.network(),
+            regressor,
+            (tuning, chip) -> tuning.run(chip, job.twin, regressor, examples));
+    keep(job, result, result.regressor()::save);
+    job.output.save(summary(0, result));
+  }
+
+  private static Table read(Path file) {
+    try {
+      return Table.read().csv(file.toFile());
+    } catch (RuntimeException e) {
+      throw new InputException("cannot read " + file + " as a CSV table: " + e.getMessage(), e);
+    }
+  }
+
+  /** Opens the chip, with a log from which a killed run resumes. */
+  private TuningResult tune(
+      Job job, Network network, Object model, BiFunction<Tuning, Chip, TuningResult> method) {
+    job.tuning.requireSuits(network);
+    String title = job.tuning + ", for a " + model + ", from " + twinFile;
+    try (ReadingLog log = chips.open(job.twin.survey().design(), job.output.folder(), title);
         ProgressBar bar = new ProgressBar("Tuning")) {
-      result = tuning.progress(bar).run(log, twin, model, data);
-      if (result.recovered() || keepWorse) {
-        result.model().save(tunedFile);
-      }
+      return method.apply(job.tuning.progress(bar), log);
+    }
+  }
+
+  /** Saves the result unless the tuning failed, which ends the script. */
+  private void keep(Job job, TuningResult result, Consumer<Path> saver) {
+    if (result.recovered() || keepWorse) {
+      job.output.keep(job.target, saver);
     }
     System.out.println(result);
     InputException.require(
@@ -109,53 +235,60 @@ final class tune implements Runnable {
         "tuning could not restore the ideal accuracy. "
             + result.advice()
             + (keepWorse
-                ? " The model is in " + tunedFile + ", with the error that it has on this chip."
+                ? " The model is in " + job.target + ", with the error that it has on this chip."
                 : " Nothing was saved; --keep-worse saves the model with its measured error."));
-    report(result, start, data, output);
-    System.out.println("The tuned model is in " + tunedFile);
-    System.out.println(output);
+  }
+
+  private static Summary summary(int order, TuningResult result) {
+    return new Summary()
+        .add(order, "tuned", "readings", result.readings())
+        .add(order, "ideal", "validation-rmse", result.ideal().rmse())
+        .add(order, "before", "validation-rmse", result.before().rmse())
+        .add(order, "after", "validation-rmse", result.after().rmse());
+  }
+
+  /** Says what twice the passes would cost, and what they gain in two equally short trainings. */
+  private void adviseOnPasses(Network network, Examples training, Examples validation) {
+    int passes = network.passes();
+    if (network.feed() != Feed.PHASES || 2 * passes > MOST_TRIAL_PASSES) {
+      return;
+    }
+    int steps = options.quick ? TRIAL_STEPS / 10 : TRIAL_STEPS;
+    Recipe trial = options.applyTo(Recipe.best().restarts(1).steps(steps));
+    IntToDoubleFunction error =
+        count -> trial.fit(network.withPasses(count), training, validation).rmse(validation);
+    System.out.println(
+        Text.format(
+            "With --passes %d a matrix would take about %.2f s of readings in place of %.2f s, and"
+                + " %d multiplications in place of %d. In a short trial on the ideal chip, that"
+                + " gave %.2f times the error.",
+            2 * passes,
+            2 * passes * Chip.SECONDS_PER_READING,
+            passes * Chip.SECONDS_PER_READING,
+            network.withPasses(2 * passes).multiplications(),
+            network.multiplications(),
+            error.applyAsDouble(2 * passes) / error.applyAsDouble(passes)));
   }
 
   private void race() {
     InputException.require(
         !chips.onBench(),
         "--compare takes over a million readings, so it runs on a simulated chip only");
+    options.refuse(
+        "--compare tries every method, budget and pace, and saves no model",
+        "--method",
+        "--readings",
+        "--pace",
+        "--keep-worse",
+        "--save",
+        "--table",
+        "--targets");
     List<String> args = new ArrayList<>(spec.commandLine().getParseResult().originalArgs());
     args.remove("--compare");
-    if (!spec.commandLine().getParseResult().hasMatchedOption("--out")) {
+    if (!options.isGiven("--out")) {
       args.add("--out=" + options.folder().path());
     }
     int status = Cli.execute(new compare(), args.toArray(String[]::new));
     InputException.require(status == 0, "compare failed");
-  }
-
-  private void report(TuningResult result, TunedModel start, Dataset data, Output output) {
-    Model model = start.model();
-    int n = model.order();
-    Summary summary =
-        new Summary()
-            .add(n, "tuned", "readings", result.readings())
-            .add(n, "ideal", "validation-rmse", result.ideal().rmse())
-            .add(n, "before", "validation-rmse", result.before().rmse())
-            .add(n, "after", "validation-rmse", result.after().rmse());
-    // Scoring the test set would take a lab 2,000 readings beyond the cap; a simulation's are free.
-    Map<String, Evaluation> scores = new LinkedHashMap<>();
-    if (chips.onBench()) {
-      scores.put("ideal", result.ideal());
-      scores.put("before", result.before().expected());
-      scores.put("after", result.after().expected());
-    } else {
-      scores.put("ideal", model.evaluate(data.test()));
-      VirtualChip chip = chips.chip(chips.design(start.twin().survey().design()));
-      scores.put("before", start.evaluateBlind(chip.rewound(), data.test()));
-      scores.put("after", result.model().evaluate(chip.rewound(), data.test()));
-      scores.forEach((name, score) -> summary.add(n, name, "rmse", score.rmse()));
-      scores.forEach((name, score) -> summary.add(n, name, "accuracy", score.accuracy()));
-      System.out.println("On the simulated chip, the test set gives " + scores.get("after"));
-    }
-    output.save(summary);
-    String title =
-        chips.onBench() ? "Deviations that the twin expects" : "Deviations on the simulated chip";
-    output.save("tune", Plots.deviations(title, scores).figure());
   }
 }

@@ -1,216 +1,211 @@
 package eigenlight.chip;
 
-import eigenlight.data.Evaluation;
-import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.train.Parallel;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 
 /**
- * Tuned models at work on a chip. Every reading is held against the twin. Drift, the laser's level
- * and the ports' coupling are followed and corrected. Any other change throws an {@link
- * InputException} that names the likely cause; the answers that were given before it are sound.
+ * One run on a chip: set the phases, and wait for checked powers. Solving, tuning and measuring all
+ * read the chip through it.
+ *
+ * <p>Every reading is held against the twin. Drift, the laser's level and the ports' coupling are
+ * followed and corrected, and a doubtful reading is taken again before it is returned. Any other
+ * change throws an {@link InputException} that names the likely cause; the powers that were
+ * returned before it are sound.
  */
 public final class ChipRun {
-  /** The answers after which the twin is asked again whether a model still suits the chip. */
-  private static final int REVIEW_EVERY = 500;
+  /** After this many readings, one is at random settings, where a wiring fault cannot hide. */
+  private static final int PROBE_EVERY = 64;
 
-  /** The same after the laser's power has changed by this share, on a nonlinear chip. */
-  private static final double REVIEW_LASER = 0.05;
+  /** A chip is slow if this many settings in a row each take more than one reading to settle. */
+  private static final int SETTLING_TRIALS = 4;
 
-  /** The same after the readings' scatter has grown by this factor. */
-  private static final double NOTABLE_SCATTER = 1.3;
+  /** A change of amplitude between two readings of one setting that is too small to matter. */
+  private static final double SETTLED = 0.005;
 
-  /** The error, in tolerances, that a change may add before the model is retrained. */
-  private static final double NOTICEABLE = 0.04;
+  final Tracker tracker;
 
-  /** The same before the run stops. It costs a model of 95% accuracy about a point. */
-  private static final double HARMFUL = 0.1;
-
-  /** A rough model may in any case gain this share of its RMSE, in quadrature. */
-  private static final double HARMLESS_SHARE = 0.3;
-
-  /** A model that was retrained is left alone until its RMSE has grown by this factor again. */
-  private static final double RETRY = 1.05;
-
-  /** One model in this run, and how things stood when it last passed a review. */
-  private static final class Use {
-    TunedModel current;
-    int answers;
-    int recoveries;
-    double laser = 1;
-    double scatter = 1;
-    double retrainedTo;
-
-    Use(TunedModel tuned) {
-      current = tuned;
-    }
-  }
-
-  private final Tracker tracker;
-  private final Twin twin;
+  private final Chip chip;
+  private final boolean checked;
   private final Consumer<String> notes;
-  private final boolean reviews;
-  private final Map<TunedModel, Use> uses = new HashMap<>();
-  private long answers;
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final Map<TunedRegressor, Supervisor> supervisors = new HashMap<>();
+  private List<Integer> lit;
+  private long readings;
+  private long returned;
+  private int sinceProbe;
 
-  ChipRun(Tracker tracker, Consumer<String> notes, boolean reviews) {
-    this.tracker = tracker;
-    twin = tracker.base();
+  private ChipRun(Chip chip, Twin twin, boolean checked, Consumer<String> notes) {
+    twin.requireFits(chip);
+    this.chip = chip;
+    this.checked = checked;
     this.notes = notes;
-    this.reviews = reviews;
+    tracker = new Tracker(twin, notes);
+    lit = twin.design().lit();
   }
 
   /** Confirms the chip with fresh readings. {@code notes} hears of each change that is followed. */
   public static ChipRun start(Chip chip, Twin twin, Consumer<String> notes) {
-    return new ChipRun(Tracker.start(chip, twin, notes), notes, true);
+    InputException.require(
+        twin.readings() > 0, "this twin holds only the nominal design; run calibrate first");
+    ChipRun run = new ChipRun(chip, twin, true, notes);
+    // A user's log of a switched chip need not have lit the usual input.
+    List<List<Integer>> known = twin.survey().litSets();
+    run.lit = known.contains(run.lit) ? run.lit : known.get(0);
+    run.recover();
+    return run;
+  }
+
+  /** A run that checks and corrects nothing, to study what a flaw or a poorer twin costs. */
+  static ChipRun blind(Chip chip, Twin twin) {
+    return new ChipRun(chip, twin, false, note -> {});
   }
 
   /**
-   * Solves jobs from {@link TunedModel#plan} in order, at about one reading each, and hands on each
-   * answer as soon as it is known to be sound.
-   *
-   * @param models the model that planned the jobs of each order, which holds this run's twin
+   * Gives each heater this phase, making up for drift, and returns each port's watts as they would
+   * be at the twin's own laser level and couplings.
    */
-  public synchronized void solve(
+  public synchronized double[] read(double[] phases) {
+    lit = tracker.base().design().lit();
+    return readUntilSound(() -> tracker.settings(phases));
+  }
+
+  /** The same for settings that are applied as they are, with these inputs lit. */
+  public synchronized double[] readAt(double[] settings, List<Integer> inputs) {
+    lit = List.copyOf(inputs);
+    return readUntilSound(() -> settings);
+  }
+
+  /**
+   * Runs one row, at one reading for each pass. If a followed change harms the regressor, it is
+   * first retrained, or the run stops.
+   */
+  public synchronized TunedRegressor.Answer answer(TunedRegressor tuned, double[] row) {
+    InputException.require(
+        tuned.twin().equals(tracker.base()),
+        "the model must hold the twin that the run began with");
+    return supervisors
+        .computeIfAbsent(tuned, given -> new Supervisor(given, tracker, notes))
+        .answer(row, this::read);
+  }
+
+  /**
+   * Solves jobs from {@link TunedModel#plan} in order, and hands on each answer at once.
+   *
+   * @param models the model that planned the jobs of each order
+   */
+  public void solve(
       List<Solver.Job> jobs, IntFunction<TunedModel> models, Consumer<Solution> solutions) {
     for (Solver.Job job : jobs) {
-      TunedModel tuned = models.apply(job.model().order());
+      TunedRegressor tuned = models.apply(job.model().order()).regressor();
       InputException.require(
-          tuned.twin().equals(twin) && tuned.model().regressor().equals(job.model().regressor()),
-          "each job needs the model that planned it, and that model must hold this run's twin");
+          tuned.regressor().equals(job.model().regressor()),
+          "each job needs the model that planned it");
+      solutions.accept(job.answer(answer(tuned, job.row()).outputs()));
     }
-    run(
-        jobs.size(),
-        i -> models.apply(jobs.get(i).model().order()),
-        i -> jobs.get(i).placement().matrix().upper(),
-        (outputs, i) -> solutions.accept(jobs.get(i).answer(outputs)));
-  }
-
-  /** Scores a model on matrices within its domain. */
-  synchronized Evaluation evaluate(TunedModel tuned, Samples samples) {
-    samples.requireWithin(tuned.model().domain());
-    return samples
-        .in(tuned.model().form())
-        .evaluate(
-            rows -> predict(tuned, rows.size(), i -> Forecast.row(rows, i)),
-            tuned.model().domain().tolerance());
-  }
-
-  /** The outputs for one placed row after another. */
-  synchronized double[] predict(TunedModel tuned, int count, IntFunction<double[]> rows) {
-    int order = tuned.model().order();
-    double[] all = new double[count * order];
-    run(
-        count,
-        i -> tuned,
-        rows,
-        (outputs, i) -> System.arraycopy(outputs, 0, all, i * order, order));
-    return all;
   }
 
   @Override
   public synchronized String toString() {
     String change = tracker.describe();
     return Text.format(
-        "%d readings for %d answers, each held against the twin. %s",
-        tracker.readings(),
-        answers,
+        "%d readings, each held against the twin; %d of them were checks. %s",
+        readings,
+        readings - returned,
         change.isEmpty()
             ? "The chip is as the twin describes it."
             : "Followed and corrected: " + change + ".");
   }
 
-  private void run(
-      int count,
-      IntFunction<TunedModel> models,
-      IntFunction<double[]> rows,
-      ObjIntConsumer<double[]> results) {
-    tracker.run(
-        count,
-        i -> {
-          TunedModel given = models.apply(i);
-          Electronics electronics = (reviews ? reviewed(given) : given).electronics;
-          return new Tracker.Request(
-              electronics.phases(rows.apply(i)),
-              watts -> {
-                answers++;
-                results.accept(electronics.outputs(twin, watts), i);
-              });
-        });
+  private double[] readUntilSound(Supplier<double[]> settings) {
+    if (!checked) {
+      return take(settings.get()).watts();
+    }
+    while (true) {
+      Tracker.Check check = tracker.check(take(settings.get()));
+      if (check.isDoubtful()) {
+        check = tracker.check(take(settings.get()));
+      }
+      if (check.accept() && probesPass()) {
+        returned++;
+        return check.release(readings);
+      }
+      tracker.countAlarm();
+      recover();
+    }
   }
 
   /**
-   * A followed change can still harm a model: a nonlinear chip is another chip at another laser
-   * power, and drift can take a phase out of a weak heater's reach.
+   * A reading that is doubtful twice shows either a changed chip, or a setting that the twin knows
+   * poorly. Readings at random settings decide: they clear the doubt, or raise an alarm.
    */
-  private TunedModel reviewed(TunedModel given) {
-    Use use = uses.computeIfAbsent(given, Use::new);
-    boolean laserMoved =
-        twin.hasAbsorber() && Math.abs(Math.log(tracker.laser() / use.laser)) > REVIEW_LASER;
-    if (++use.answers > REVIEW_EVERY
-        || laserMoved
-        || use.recoveries != tracker.recoveries()
-        || tracker.scatter() > NOTABLE_SCATTER * use.scatter) {
-      review(given, use);
-      use.answers = 0;
-      use.recoveries = tracker.recoveries();
-      use.laser = tracker.laser();
-      use.scatter = tracker.scatter();
+  private boolean probesPass() {
+    boolean sound = true;
+    for (sinceProbe++; sound && (tracker.isInDoubt() || sinceProbe >= PROBE_EVERY); ) {
+      sound = tracker.check(probe()).accept();
     }
-    return use.current;
+    return sound;
   }
 
-  private static double allowed(TunedModel tuned, double tolerances) {
-    double rmse = tuned.forecast();
-    return Math.hypot(
-        rmse, Math.max(tolerances * tuned.model().domain().tolerance(), HARMLESS_SHARE * rmse));
+  private void recover() {
+    Reading first = probe();
+    requireSettled(first);
+    tracker.recover(first, this::probe, readings);
   }
 
-  private void review(TunedModel given, Use use) {
-    TunedModel current = use.current;
-    if (tracker.scatter() <= NOTABLE_SCATTER
-        && tracker.describe().isEmpty()
-        && current.equals(given)) {
-      return;
-    }
-    Twin now = tracker.twin();
-    double before = given.forecast();
-    Samples typical = given.typicalMatrices();
-    double expected = Forecast.rmse(current, now, typical, tracker.scatter());
-    // Retraining mends a changed chip, and not a noisier one.
-    if (Forecast.rmse(current, now, typical, 1) > allowed(given, NOTICEABLE)
-        && expected > RETRY * use.retrainedTo
-        && Tuning.hasStandardData(given.model())) {
-      notes.accept("The model is being retrained for the chip as it is now.");
-      TunedModel retrained = TunedModel.of(given.model(), now).retrained(1);
-      double better = Forecast.rmse(retrained, now, typical, tracker.scatter());
-      use.current = better < expected ? retrained : current;
-      expected = Math.min(better, expected);
-      use.retrainedTo = expected;
-    }
-    if (expected <= allowed(given, HARMFUL)) {
-      return;
-    }
-    List<String> causes = new ArrayList<>();
-    if (!tracker.describe().isEmpty()) {
-      causes.add(tracker.describe());
-    }
-    if (tracker.scatter() > NOTABLE_SCATTER) {
-      causes.add("the readings scatter " + Text.rounded(tracker.scatter(), 2) + " times as much");
+  /**
+   * Slow heaters or meters leave some of the last reading in the next, which would pass for drift.
+   * They show when one setting is read four times: the first reading then stands apart.
+   */
+  private void requireSettled(Reading probe) {
+    double[] means = tracker.base().meanWatts;
+    double change = 0;
+    for (int trial = 0; trial < SETTLING_TRIALS; trial++) {
+      Reading first = trial == 0 ? probe : probe();
+      double[] second = take(first.settings()).watts();
+      if (Repeatability.distance(first.watts(), second, means) < SETTLED) {
+        return;
+      }
+      double[] third = take(first.settings()).watts();
+      double[] last = take(first.settings()).watts();
+      change = Repeatability.distance(first.watts(), last, means);
+      if (change < 2 * Repeatability.distance(third, last, means)) {
+        return;
+      }
     }
     throw new InputException(
-        Text.format(
-            "the chip no longer suits the model: %s, which would take its RMSE from %s to %s. Undo"
-                + " the change, or tune again",
-            String.join(", and ", causes), Text.rounded(before, 3), Text.rounded(expected, 3)));
+        "the heaters or the meters have not settled when the chip is read: the amplitudes move by"
+            + " another "
+            + Text.percent(change)
+            + " if it is read again. Lengthen the settling time, and calibrate again if the twin"
+            + " was made with this one");
+  }
+
+  private Reading probe() {
+    sinceProbe = 0;
+    return take(tracker.base().randomSettings(random));
+  }
+
+  private Reading take(double[] settings) {
+    Parallel.checkStopped();
+    Reading reading = Reading.take(chip, settings, lit);
+    readings++;
+    double[] watts = reading.watts();
+    if (watts.length != tracker.base().design().ports()
+        || !Arrays.stream(watts).allMatch(Double::isFinite)) {
+      throw new InputException(
+          chip.name() + " must give one finite power for each port, not " + Arrays.toString(watts));
+    }
+    return reading;
   }
 }

@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Light;
@@ -7,9 +8,10 @@ import eigenlight.optics.Network;
 import eigenlight.optics.Part;
 import eigenlight.train.Regressor;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.apache.commons.math3.complex.Complex;
 
-/** A model's electronics on one chip: from a row of inputs to phases, and from watts to outputs. */
+/** A regressor's electronics on one chip: from a row to phases, and from watts to intensities. */
 final class Electronics {
   private final Regressor regressor;
   private final Twin twin;
@@ -30,13 +32,21 @@ final class Electronics {
             : 1;
   }
 
+  /** Runs a row through optics that take one pass's phases to the ports' intensities. */
+  double[] predict(double[] row, UnaryOperator<double[]> optics) {
+    return regressor.network().feed().setsPhases()
+        ? regressor.predict(row, optics)
+        : regressor.outputs(optics.apply(phases(row)));
+  }
+
   /**
-   * Every heater's phase. A field that is out of a modulator's reach gets the nearest within it.
+   * Every heater's phase in the first pass. A feed of fields aims the modulators as they are on
+   * this chip, and a field that is out of their reach gets the nearest within it.
    */
   double[] phases(double[] row) {
     int modulators = regressor.network().firstHeater();
     if (modulators == 0) {
-      return regressor.phases(row);
+      return regressor.phases(row, new double[0]);
     }
     double[] phases = new double[twin.design().heaters()];
     double[] mesh = regressor.parameters().get(Part.PHASES);
@@ -50,18 +60,11 @@ final class Electronics {
     return phases;
   }
 
-  /** The outputs that a reading stands for, on a chip that is as the twin says. */
-  double[] outputs(double[] watts) {
-    return outputs(twin, watts);
-  }
-
-  /** The same on a chip that is as {@code now} says. */
-  double[] outputs(Twin now, double[] watts) {
-    return regressor.outputs(intensities(now, watts));
-  }
-
-  /** What the model's readout takes. A dark port counts as 0. */
+  /** What a reading stands for on a chip that is as {@code now} says. A dark port counts as 0. */
   double[] intensities(Twin now, double[] watts) {
+    InputException.require(
+        watts.length == now.design().ports(),
+        "the chip has " + now.design().ports() + " ports, not " + watts.length);
     double factor = level * twin.laser() / now.laser();
     double[] intensities = new double[watts.length];
     Arrays.setAll(

@@ -1,14 +1,11 @@
 package eigenlight.chip;
 
-import eigenlight.data.Samples;
-import eigenlight.data.SymmetricMatrix;
+import eigenlight.data.Examples;
 import eigenlight.engine.Adam;
-import eigenlight.engine.Engine;
 import eigenlight.optics.Detector;
-import eigenlight.optics.Hardware;
 import eigenlight.optics.Network;
+import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
-import eigenlight.train.Model;
 import eigenlight.train.Regressor;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -19,7 +16,7 @@ import java.util.stream.IntStream;
  * differences or SPSA. The twin only turns settings into volts.
  *
  * <p>The settings are the phases, and the biases of a feed of fields. A weight's derivative is its
- * bias's times the matrix element, and the readout's is arithmetic, so neither costs a reading.
+ * bias's times its input, and the readout's is arithmetic, so neither costs a reading.
  */
 final class Perturbation {
   /** In radians, or the linear layer's units. Smaller nudges drown in the meters' noise. */
@@ -27,76 +24,80 @@ final class Perturbation {
 
   private static final double BETA2 = 0.999;
 
+  /** The readings that a run takes for each one that it is asked for, at most. */
+  private static final double CHECKED = 1.05;
+
   private final boolean oneAtATime;
   private final double rate;
-  private final Tracker tracker;
-  private final TunedModel start;
+  private final double spread;
+  private final ChipRun run;
+  private final TunedRegressor start;
   private final Network network;
   private final SplittableRandom random;
 
-  /** Holds the parameters as one flat vector; it computes nothing here. */
-  private final Engine store;
-
+  private final int count;
+  private final float[] values;
   private final int[] settings;
 
-  Perturbation(Tuning tuning, Tracker tracker, TunedModel start) {
-    this.tracker = tracker;
+  Perturbation(Tuning tuning, ChipRun run, TunedRegressor start) {
+    this.run = run;
     this.start = start;
     oneAtATime = tuning.method() == Tuning.Method.FINITE_DIFFERENCES;
     rate = tuning.pace() * (oneAtATime ? 3e-3 : 1e-3);
-    network = start.model().network();
+    network = start.regressor().network();
+    spread = TuningData.spread(start.data().validation());
     random = new SplittableRandom(tuning.seed());
-    store = new Engine(start.model().parameters(), Hardware.IDEAL, 1, false);
+    float[] flat = start.regressor().parameters().flat();
+    count = flat.length;
+    values = Arrays.copyOf(flat, Adam.padded(count));
     settings = IntStream.concat(indices(Part.PHASES), indices(Part.BIAS)).toArray();
   }
 
-  /**
-   * Takes one Adam step for each matrix, at a falling rate, until {@code kept} readings are left.
-   */
-  TunedModel descend(Samples training, CappedChip chip, int kept) {
-    float[] factors = new float[store.values().length];
+  /** Takes one Adam step for each row, at a falling rate, until {@code kept} readings are left. */
+  TunedRegressor descend(CappedChip chip, int kept) {
+    float[] factors = new float[values.length];
     Arrays.fill(factors, 1);
     if (network.feed().setsPhases()) {
       // Adam moves every weight by about the rate, and so a fed phase by √features times that.
       indices(Part.WEIGHTS).forEach(i -> factors[i] /= (float) Math.sqrt(network.features()));
     }
     Adam adam = new Adam(factors, BETA2);
+    Examples training = start.data().training();
     double budget = chip.left() - kept;
-    while (Tracker.answersWithin(chip.left() - kept) >= (oneAtATime ? settings.length + 1 : 2)) {
+    while (chip.left() - kept >= CHECKED * (oneAtATime ? settings.length + 1 : 2)) {
       double share = (chip.left() - kept) / budget;
-      SymmetricMatrix matrix = training.get(random.nextInt(training.size()));
-      adam.step(
-          store.values(), gradient(start.model().form().place(matrix).matrix()), rate * share);
+      int row = random.nextInt(training.size());
+      double[] targets = new double[training.outputs()];
+      Arrays.setAll(targets, output -> training.target(row, output));
+      adam.step(values, gradient(training.row(row), targets), rate * share);
     }
     return start.with(current());
   }
 
-  private float[] gradient(SymmetricMatrix placed) {
-    float[] gradient = new float[store.values().length];
-    double[] row = placed.upper();
-    double[] exact = placed.eigenvalues();
-    Regressor regressor = current().regressor();
+  private float[] gradient(double[] row, double[] targets) {
+    float[] gradient = new float[values.length];
+    Regressor regressor = current();
     double[] light =
         oneAtATime
-            ? differences(regressor, row, exact, gradient)
-            : spsa(regressor, row, exact, gradient);
+            ? differences(regressor, row, targets, gradient)
+            : spsa(regressor, row, targets, gradient);
     float[] inputs = regressor.inputs(row);
     int biases = (network.feed().setsPhases() ? Part.PHASES : Part.BIAS).start(network);
     for (int i = 0; i < Part.WEIGHTS.size(network); i++) {
       gradient[Part.WEIGHTS.start(network) + i] =
           gradient[biases + i / inputs.length] * inputs[i % inputs.length];
     }
-    addReadout(regressor, light, exact, gradient);
+    addReadout(regressor, light, targets, gradient);
     return gradient;
   }
 
   // Adam sets each parameter's step by itself, so constant factors are left out.
-  private void addReadout(Regressor regressor, double[] light, double[] exact, float[] gradient) {
+  private void addReadout(Regressor regressor, double[] light, double[] targets, float[] gradient) {
     double[] outputs = regressor.outputs(light);
     double[] inTheDark = regressor.outputs(new double[light.length]);
     int scales = Part.PORT_SCALES.start(network);
-    for (int out = 0; out < exact.length; out++) {
-      double error = pull(outputs[out] - exact[out]);
+    for (int out = 0; out < targets.length; out++) {
+      double error = pull(outputs[out] - targets[out]);
       gradient[Part.LOG_OUTPUT_RATIO.start(network)] +=
           (float) (error * (outputs[out] - inTheDark[out]));
       if (network.detector() == Detector.RATIO) {
@@ -114,7 +115,7 @@ final class Perturbation {
 
   /** Fills in each setting's derivative, and returns the intensities with no nudge. */
   private double[] differences(
-      Regressor regressor, double[] row, double[] exact, float[] gradient) {
+      Regressor regressor, double[] row, double[] targets, float[] gradient) {
     double[] light = measure(row, new double[settings.length]);
     double[] centre = regressor.outputs(light);
     for (int i = 0; i < settings.length; i++) {
@@ -122,12 +123,12 @@ final class Perturbation {
       // A random sign keeps the centre's noise and the curvature from biasing all alike.
       nudges[i] = randomNudge();
       double[] nudged = regressor.outputs(measure(row, nudges));
-      gradient[settings[i]] = (float) (change(centre, exact, centre, nudged) / nudges[i]);
+      gradient[settings[i]] = (float) (change(centre, targets, centre, nudged) / nudges[i]);
     }
     return light;
   }
 
-  private double[] spsa(Regressor regressor, double[] row, double[] exact, float[] gradient) {
+  private double[] spsa(Regressor regressor, double[] row, double[] targets, float[] gradient) {
     double[] nudges = new double[settings.length];
     Arrays.setAll(nudges, i -> randomNudge());
     double[] ahead = measure(row, nudges);
@@ -136,7 +137,7 @@ final class Perturbation {
     Arrays.setAll(light, port -> (ahead[port] + behind[port]) / 2);
     double change =
         change(
-            regressor.outputs(light), exact, regressor.outputs(behind), regressor.outputs(ahead));
+            regressor.outputs(light), targets, regressor.outputs(behind), regressor.outputs(ahead));
     for (int i = 0; i < settings.length; i++) {
       gradient[settings[i]] = (float) (change / (2 * nudges[i]));
     }
@@ -144,18 +145,17 @@ final class Perturbation {
   }
 
   /** The first-order change of the loss at the centre, between two predictions. */
-  private double change(double[] centre, double[] exact, double[] from, double[] to) {
+  private double change(double[] centre, double[] targets, double[] from, double[] to) {
     double change = 0;
-    for (int out = 0; out < exact.length; out++) {
-      change += pull(centre[out] - exact[out]) * (to[out] - from[out]);
+    for (int out = 0; out < targets.length; out++) {
+      change += pull(centre[out] - targets[out]) * (to[out] - from[out]);
     }
     return change;
   }
 
   /** Half the derivative of d² + d⁴, which weighs large deviations as the best recipe does. */
   private double pull(double deviation) {
-    double tolerances = deviation / start.model().form().tolerance(start.model().domain());
-    return deviation * (1 + 2 * tolerances * tolerances);
+    return deviation * (1 + 2 * Math.pow(deviation / spread, 2));
   }
 
   private double randomNudge() {
@@ -164,24 +164,17 @@ final class Perturbation {
 
   /** The intensities at the ports, with the settings nudged. */
   private double[] measure(double[] row, double[] nudges) {
-    float[] values = store.values();
-    float[] held = values.clone();
+    float[] nudged = Arrays.copyOf(values, count);
     for (int i = 0; i < settings.length; i++) {
-      values[settings[i]] += (float) nudges[i];
+      nudged[settings[i]] += (float) nudges[i];
     }
-    double[] phases = new Electronics(current().regressor(), start.twin()).phases(row);
-    System.arraycopy(held, 0, values, 0, held.length);
-    double[][] light = new double[1][];
-    tracker.run(
-        1,
-        i ->
-            new Tracker.Request(
-                phases, watts -> light[0] = start.electronics.intensities(tracker.base(), watts)));
-    return light[0];
+    Regressor regressor = start.regressor().with(Parameters.of(network, nudged));
+    Electronics electronics = new Electronics(regressor, start.twin());
+    return electronics.intensities(run.tracker.base(), run.read(electronics.phases(row)));
   }
 
-  private Model current() {
-    return start.model().with(store.parameters());
+  private Regressor current() {
+    return start.regressor().with(Parameters.of(network, Arrays.copyOf(values, count)));
   }
 
   private IntStream indices(Part part) {

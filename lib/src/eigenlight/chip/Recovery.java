@@ -26,6 +26,7 @@ final class Recovery {
   /** A port that has lost more of its light than this is not followed. */
   static final double LEAST_LEVEL = 0.02;
 
+  private static final int CONFIRMING_READINGS = 4;
   private static final int LEVEL_READINGS = 8;
   private static final int LEAST_PHASE_READINGS = 24;
   private static final int POWERS_PER_PHASE = 4;
@@ -55,8 +56,9 @@ final class Recovery {
   }
 
   /** Throws, with the likely cause, if the chip has changed in a way that cannot be followed. */
-  Found find() {
-    readUpTo(Twin.CONFIRMING_READINGS);
+  Found find(Reading first) {
+    readings.add(first);
+    readUpTo(CONFIRMING_READINGS);
     Fit unchanged = fit(before, before.state(), 1);
     if (unchanged.misfit < EXPLAINED) {
       return new Found(unchanged.filter, false);

@@ -58,10 +58,14 @@ public record StagedScores(
   /** A model that feeds fields, and a chip whose laser is strong enough for them. */
   private record Lit(Model model, VirtualChip chip, double laser) {
     static Lit of(Model model, Dataset data, VirtualChip chip) {
-      double laser = HEADROOM * Retraining.laserNeeded(model, data);
+      double laser =
+          HEADROOM * Retraining.laserNeeded(model.regressor(), model.examples(data.training()));
       // A linear chip is the same at any power, so its model is scaled in place of its laser.
       return model.network().chip().nonlinearElements() == 0
-          ? new Lit(Retraining.dimmed(model, 1 / laser), chip.withoutAbsorber(), 1)
+          ? new Lit(
+              model.with(Retraining.dimmed(model.regressor(), 1 / laser)),
+              chip.withoutAbsorber(),
+              1)
           : new Lit(model, chip.withLaser(laser), laser);
     }
   }

@@ -1,25 +1,18 @@
 package eigenlight.chip;
 
 import eigenlight.io.InputException;
-import eigenlight.train.Parallel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /**
- * Sets phases on a chip, and holds every reading against the twin. The twin predicts the powers for
- * any volts, so this needs no eigenvalue. Small misses steer a Kalman filter, whose {@link
- * DriftModel} correct the next volts and the meters' scale. Large ones start a {@link Recovery},
- * and the readings in doubt are taken again. Each run has its own.
+ * Holds a run's readings against the twin. The twin predicts the powers for any settings, so this
+ * needs no known answer. Small misses steer a Kalman filter over the {@link DriftModel}. Large ones
+ * add to a doubt, and at an alarm a {@link Recovery} looks for the cause. Each run has its own.
  */
 final class Tracker {
-  /** One reading in this many is at random settings, to see what the model's own settings hide. */
-  private static final int PROBE_EVERY = 32;
-
-  /** The χ² that readings may gather beyond twice their due before the chip is in doubt. */
+  /** The doubt, as a sum of χ² beyond {@link #usual}, that raises an alarm. */
   private static final double ALARM = 40;
 
   /** Alarms and scatter are remembered for about 100 sound readings. */
@@ -28,7 +21,7 @@ final class Tracker {
   /** More alarms than this within that memory end the run. */
   private static final double MOST_ALARMS = 6;
 
-  /** The limits widen by this much when alarms keep finding nothing, and then slowly close. */
+  /** The limits widen by this factor when alarms keep finding nothing, and then slowly close. */
   private static final double SLACK_STEP = 1.4;
 
   private static final double SLACK_MEMORY = 0.9995;
@@ -36,15 +29,53 @@ final class Tracker {
   /** A nonlinear chip's twin is refitted only if the laser's power has changed by less. */
   private static final double SAME_LASER = 0.06;
 
-  /** What to set, and who gets the watts once the reading is known to be sound. */
-  @SuppressWarnings("ArrayRecordComponent") // It never leaves the package.
-  record Request(double[] phases, Consumer<double[]> onSound) {}
+  /** One reading set against the twin, which changes nothing until it is accepted. */
+  final class Check {
+    private final Reading reading;
+    private final double[] state = filter.state();
+    private final KalmanFilter.Innovation innovation;
 
-  private final Chip chip;
-  private final boolean blind;
+    private Check(Reading reading) {
+      this.reading = reading;
+      innovation = drift.innovation(filter, state, reading, slack);
+    }
+
+    boolean isDoubtful() {
+      return innovation.chiSquared() > usual();
+    }
+
+    /**
+     * Adds the reading to Page's cumulative sum, which one wild reading or a run of poor ones takes
+     * past the limit. It returns false at that alarm, and otherwise learns from the reading.
+     */
+    boolean accept() {
+      doubt = Math.max(0, doubt + innovation.chiSquared() - usual());
+      if (doubt > ALARM) {
+        return false;
+      }
+      innovation.accept();
+      double square = innovation.chiSquared() * slack * slack / drift.ports.length;
+      meanSquare += (1 - MEMORY) * (square - meanSquare);
+      alarms *= MEMORY;
+      slack = Math.pow(slack, SLACK_MEMORY);
+      return true;
+    }
+
+    /**
+     * Gives the watts at the twin's own laser level and couplings. They are scaled by earlier
+     * readings only, so that the twin's prediction cannot leak into an answer.
+     */
+    double[] release(long number) {
+      if (keepsReadings) {
+        kept.add(reading);
+      }
+      report.drifted(number, filter.state());
+      return drift.levelled(state, reading.watts());
+    }
+  }
+
   private final Consumer<String> notes;
-  private final SplittableRandom random = new SplittableRandom(1);
-  private final List<Reading> sound = new ArrayList<>();
+  private final List<Reading> kept = new ArrayList<>();
   private DriftModel drift;
   private KalmanFilter filter;
   private DriftReport report;
@@ -52,15 +83,11 @@ final class Tracker {
   private double alarms;
   private double slack = 1;
   private double meanSquare = 1;
-  private long readings;
-  private int sinceProbe;
   private int recoveries;
   private boolean keepsReadings;
 
-  private Tracker(Chip chip, Twin twin, boolean blind, Consumer<String> notes) {
-    twin.requireFits(chip);
-    this.chip = chip;
-    this.blind = blind;
+  /** {@code notes} hears of each change that is followed. */
+  Tracker(Twin twin, Consumer<String> notes) {
     this.notes = notes;
     drift = new DriftModel(twin);
     filter = firstFilter();
@@ -72,59 +99,62 @@ final class Tracker {
     return new KalmanFilter(drift.state(0.005, 0.01, 0.005, 0.01));
   }
 
-  /** Confirms with fresh readings that this is the twin's chip. {@code notes} hears of drift. */
-  static Tracker start(Chip chip, Twin twin, Consumer<String> notes) {
+  /** The χ² up to which a reading is unremarkable. Its mean is the number of lit ports. */
+  private double usual() {
+    return 2 * (drift.ports.length + 2);
+  }
+
+  Check check(Reading reading) {
+    return new Check(reading);
+  }
+
+  boolean isInDoubt() {
+    return doubt > 0;
+  }
+
+  /** The settings that give these phases on the chip as it is now. */
+  double[] settings(double[] phases) {
+    double[] moved = drift.radians(filter.state());
     InputException.require(
-        twin.readings() > 0, "this twin holds only the nominal design; run calibrate first");
-    Tracker tracker = new Tracker(chip, twin, false, notes);
-    tracker.recover();
-    return tracker;
+        phases.length == moved.length,
+        "the chip has " + moved.length + " heaters, not " + phases.length);
+    for (int heater = 0; heater < moved.length; heater++) {
+      moved[heater] = phases[heater] - moved[heater];
+    }
+    return drift.twin.settings(moved);
   }
 
-  /** One that checks and corrects nothing, for experiments with a twin that is wrong on purpose. */
-  static Tracker blind(Chip chip, Twin twin) {
-    return new Tracker(chip, twin, true, note -> {});
-  }
-
-  /**
-   * Reads requests 0 to {@code count - 1}. They hear of their watts once each and in order, scaled
-   * to the twin's own laser level and couplings. A request may be asked for again before that.
-   */
-  void run(int count, IntFunction<Request> requests) {
-    List<Runnable> waiting = new ArrayList<>();
-    int done = 0;
-    while (done < count) {
-      Parallel.checkStopped();
-      Request request = requests.apply(done + waiting.size());
-      double[] state = filter.state();
-      Reading reading = read(volts(request.phases, state));
-      // The scale comes from earlier readings alone, so the twin never mends this reading's answer.
-      double[] watts = drift.levelled(state, reading.watts());
-      waiting.add(
-          () -> {
-            request.onSound.accept(watts);
-            if (keepsReadings) {
-              sound.add(reading);
-            }
-          });
-      if (!blind && !(passes(reading) && (++sinceProbe < PROBE_EVERY || passes(probe())))) {
-        waiting.clear();
-        raiseAlarm();
-      } else if (doubt == 0 || done + waiting.size() == count) {
-        waiting.forEach(Runnable::run);
-        done += waiting.size();
-        waiting.clear();
-        report.drifted(readings, filter.state());
-      }
+  /** Counts an alarm, and throws if they come faster than the chip can be found again. */
+  void countAlarm() {
+    if (++alarms > MOST_ALARMS) {
+      alarms = 0; // The user may mend the cause, and try again with the same run.
+      throw new InputException(
+          "the readings keep straying from the twin, faster than it can follow: steady the laser"
+              + " and the chip's temperature, and check the settling time; then calibrate and tune"
+              + " again");
     }
   }
 
-  /** How many requests fit within so many readings, if none has to be read again. */
-  static int answersWithin(int readings) {
-    return readings - (readings + PROBE_EVERY) / (PROBE_EVERY + 1);
+  /**
+   * Finds the chip again, or throws with the likely cause.
+   *
+   * @param first a reading at random settings, and {@code probe} takes more of them
+   * @param number how many readings the run has taken, for the note
+   */
+  void recover(Reading first, Supplier<Reading> probe, long number) {
+    Recovery.Found found = new Recovery(drift, filter, slack, probe).find(first);
+    filter = found.filter();
+    doubt = 0;
+    recoveries++;
+    if (found.jumped()) {
+      kept.clear();
+      report.jumped(number, filter.state());
+    } else if (alarms > 1.5) {
+      slack *= SLACK_STEP;
+    }
   }
 
-  /** From now on, keeps the sound readings since the last jump, for {@link #refit}. */
+  /** From now on, keeps the released readings since the last jump, for {@link #refit}. */
   void keepReadings() {
     keepsReadings = true;
   }
@@ -132,13 +162,13 @@ final class Tracker {
   /** Fits the twin again with the kept readings, and goes on from that twin. */
   void refit() {
     // A twin holds one laser power, and a nonlinear chip's old readings would not fit a new one.
-    if (sound.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > SAME_LASER)) {
+    if (kept.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > SAME_LASER)) {
       return;
     }
-    drift = new DriftModel(twin().refit(sound));
+    drift = new DriftModel(twin().refit(kept));
     filter = firstFilter();
     report = new DriftReport(drift, notes);
-    sound.clear();
+    kept.clear();
   }
 
   /** The twin to whose laser level and couplings the watts are scaled. */
@@ -161,10 +191,6 @@ final class Tracker {
     return Math.sqrt(Math.max(1, meanSquare));
   }
 
-  long readings() {
-    return readings;
-  }
-
   int recoveries() {
     return recoveries;
   }
@@ -172,77 +198,5 @@ final class Tracker {
   /** How the chip now differs from its twin. It is empty if the difference is slight. */
   String describe() {
     return report.describe(filter.state());
-  }
-
-  /** Page's cumulative sum, which one wild reading or a run of poor ones takes past the limit. */
-  private boolean passes(Reading reading) {
-    KalmanFilter.Innovation innovation = drift.innovation(filter, filter.state(), reading, slack);
-    doubt = Math.max(0, doubt + innovation.chiSquared() - 2 * (drift.ports.length + 2));
-    if (doubt > ALARM) {
-      return false;
-    }
-    innovation.accept();
-    double square = innovation.chiSquared() * slack * slack / drift.ports.length;
-    meanSquare += (1 - MEMORY) * (square - meanSquare);
-    alarms *= MEMORY;
-    slack = Math.pow(slack, SLACK_MEMORY);
-    return true;
-  }
-
-  private void raiseAlarm() {
-    if (++alarms > MOST_ALARMS) {
-      alarms = 0; // The user may mend the cause, and try again with the same solver.
-      throw new InputException(
-          "the readings keep straying from the twin, faster than it can follow: steady the laser"
-              + " and the chip's temperature, and check the settling time; then calibrate and tune"
-              + " again");
-    }
-    if (!recover() && alarms > 1.5) {
-      slack *= SLACK_STEP;
-    }
-  }
-
-  /** Returns whether the chip had jumped. */
-  private boolean recover() {
-    Recovery.Found found = new Recovery(drift, filter, slack, this::probe).find();
-    filter = found.filter();
-    doubt = 0;
-    recoveries++;
-    if (found.jumped()) {
-      sound.clear();
-      report.jumped(readings, filter.state());
-    }
-    return found.jumped();
-  }
-
-  private double[] volts(double[] phases, double[] state) {
-    double[] wanted = drift.radians(state);
-    Arrays.setAll(wanted, heater -> phases[heater] - wanted[heater]);
-    return drift.twin.volts(wanted);
-  }
-
-  private Reading probe() {
-    sinceProbe = 0;
-    Twin twin = drift.twin;
-    double top = twin.maxVolts();
-    double[] volts = new double[twin.design().heaters()];
-    for (int heater = 0; heater < volts.length; heater++) {
-      // No model uses a spare heater, so its faults should stop no run.
-      double drawn = twin.isSpare(heater) ? 0 : top * Math.sqrt(random.nextDouble());
-      volts[heater] = Control.VOLTS.settable(twin.design(), drawn, top);
-    }
-    return read(volts);
-  }
-
-  private Reading read(double[] volts) {
-    Reading reading = Reading.take(chip, volts, drift.twin.design().lit());
-    readings++;
-    double[] watts = reading.watts();
-    if (watts.length != drift.twin.design().ports()
-        || !Arrays.stream(watts).allMatch(Double::isFinite)) {
-      throw new InputException(
-          chip.name() + " must give one finite power for each port, not " + Arrays.toString(watts));
-    }
-    return reading;
   }
 }

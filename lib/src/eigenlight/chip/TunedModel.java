@@ -1,17 +1,12 @@
 package eigenlight.chip;
 
-import com.fasterxml.jackson.jr.ob.JSON;
-import com.google.common.base.Suppliers;
+import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
-import eigenlight.io.Text;
-import eigenlight.optics.ChipDesign;
-import eigenlight.optics.Detector;
-import eigenlight.optics.Network;
 import eigenlight.optics.Nonlinearity;
 import eigenlight.train.Model;
 import eigenlight.train.ModelFile;
@@ -19,65 +14,46 @@ import eigenlight.train.Origin;
 import eigenlight.train.Progress;
 import eigenlight.train.Solution;
 import eigenlight.train.Solver;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
- * A model together with the twin that turns it into volts for one chip, and its error on that chip.
- * Immutable.
+ * A model on one chip: a {@link TunedRegressor}, with the exact steps that take a matrix to its row
+ * and its outputs to an answer. Immutable.
  */
 public final class TunedModel {
-  private static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 2);
+  public static final JsonFormat FORMAT = new JsonFormat("eigenlight-tuned-model", 2);
 
-  final Electronics electronics;
   private final Model model;
-  private final Twin twin;
-  private final OptionalDouble measured;
-  private final Supplier<Samples> typical;
-  private final Supplier<Double> forecast;
+  private final TunedRegressor tuned;
 
-  private TunedModel(Model model, Twin twin, OptionalDouble measured) {
+  private TunedModel(Model model, TunedRegressor tuned) {
     this.model = model;
-    this.twin = twin;
-    this.measured = measured;
-    electronics = new Electronics(model.regressor(), twin);
-    typical = Suppliers.memoize(() -> Forecast.typicalMatrices(model));
-    forecast = Suppliers.memoize(() -> Forecast.rmse(this, twin, typical.get(), 1));
+    this.tuned = tuned;
   }
 
   /** Puts a model on a chip as it is. {@link Tuning} then adapts it to the chip's flaws. */
   public static TunedModel of(Model model, Twin twin) {
-    Network network = model.network();
-    InputException.require(
-        fits(model, twin.design()),
-        Text.format(
-            "the model is for the mesh %s, and the chip is %s; train one with --chip, or give no"
-                + " model",
-            network.chip(), twin.design()));
-    twin.requireVolts();
-    for (int port : twin.darkPorts()) {
-      InputException.require(
-          port >= model.order() || network.detector() == Detector.AFFINE,
-          "port " + port + " is dark and a model of order " + model.order() + " reads it");
-    }
-    return new TunedModel(model, twin, OptionalDouble.empty());
+    double rmse = model.origin().validationRmse();
+    return new TunedModel(
+        model,
+        new TunedRegressor(
+            model.regressor(), twin, () -> MatrixRows.of(model), rmse, OptionalDouble.empty()));
   }
 
-  /** Whether a model was made for this mesh, with the light entering in the same way. */
-  public static boolean fits(Model model, ChipDesign design) {
-    ChipDesign own = model.network().chip();
-    return model.network().detector() != Detector.NONE
-        && own.mesh().equals(design.mesh())
-        && own.heaters() == design.heaters()
-        && own.lit().equals(design.lit());
+  /** The model with a tuned regressor in place of its own, scored on these matrices. */
+  static TunedModel of(Model model, TunedRegressor tuned, Samples validation) {
+    if (tuned.regressor().equals(model.regressor())) {
+      return new TunedModel(model, tuned);
+    }
+    Model changed = model.with(tuned.regressor());
+    Evaluation score = changed.evaluate(validation);
+    Origin first = model.origin();
+    return new TunedModel(
+        changed.with(new Origin(first.command(), first.seed(), score.rmse(), score.accuracy())),
+        tuned);
   }
 
   /** If the chip has a nonlinearity of your own, pass that too. */
@@ -96,34 +72,15 @@ public final class TunedModel {
       // Version 1 scored the model with the twin's flaws, and did not store them with the model.
       return of(model.with(twin.device.hardware()), twin);
     }
-    TunedModel tuned = of(model, twin);
-    return json.has("measuredRmse") ? tuned.measuredAt(json.number("measuredRmse")) : tuned;
+    return new TunedModel(model, of(model, twin).tuned.asStoredIn(json));
   }
 
-  /** Whether a file holds a tuned model. If it cannot be read, loading it will say why. */
-  public static boolean isSavedIn(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return JSON.std.anyFrom(in) instanceof Map<?, ?> json
-          && FORMAT.name().equals(json.get("format"));
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
-  public static boolean isSavedIn(String file) {
-    return isSavedIn(Path.of(file));
+  public void save(Path file) {
+    FORMAT.write(file, tuned.toJson("model", ModelFile.toJson(model)));
   }
 
   public void save(String file) {
     save(Path.of(file));
-  }
-
-  public void save(Path file) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    measured.ifPresent(rmse -> json.put("measuredRmse", rmse));
-    json.put("model", ModelFile.toJson(model));
-    json.put("twin", TwinFile.write(twin));
-    FORMAT.write(file, json);
   }
 
   /** The model alone. Its scores are those of its own simulation; the chip's is {@link #rmse}. */
@@ -131,8 +88,13 @@ public final class TunedModel {
     return model;
   }
 
+  /** The part from a planned matrix's row to the outputs. */
+  public TunedRegressor regressor() {
+    return tuned;
+  }
+
   public Twin twin() {
-    return twin;
+    return tuned.twin();
   }
 
   /**
@@ -140,12 +102,12 @@ public final class TunedModel {
    * else as the twin expects it.
    */
   public double rmse() {
-    return measured.orElseGet(this::forecast);
+    return tuned.rmse();
   }
 
   /** Whether {@link #rmse} was measured on the chip. */
   public boolean isMeasured() {
-    return measured.isPresent();
+    return tuned.isMeasured();
   }
 
   /** Retrains through the twin, with no readings. {@link Tuning} also refits and checks. */
@@ -154,13 +116,14 @@ public final class TunedModel {
   }
 
   public TunedModel retrained(long seed, Progress progress) {
-    return new Retraining(Tuning.dataFor(model), 1, Tuning.DEFAULT_STEPS, seed)
-        .adapt(this, progress);
+    Dataset data = Tuning.dataFor(model);
+    TunedRegressor start = TunedRegressor.of(model.regressor(), twin(), MatrixRows.of(model, data));
+    return of(model, start.retrained(seed, progress), data.validation());
   }
 
   /** Takes a matrix through its exact steps, or refuses it, with no reading. */
   public Solver.Job plan(SymmetricMatrix matrix) {
-    return solver(twin.chipName(), this::expected).plan(matrix);
+    return expected(twin().chipName()).plan(matrix);
   }
 
   /** The volts for each matrix, after the same exact steps that {@link #solve} takes. */
@@ -168,13 +131,15 @@ public final class TunedModel {
     return matrices.stream().map(this::volts).toList();
   }
 
+  /** For a chip that is driven by current, use {@code twin().settings(phases(matrix))}. */
   public double[] volts(SymmetricMatrix matrix) {
-    return twin.volts(phases(matrix));
+    return twin().volts(phases(matrix));
   }
 
   /** The radians that {@link #volts} aims at, in heater order and not wrapped. */
   public double[] phases(SymmetricMatrix matrix) {
-    return electronics.phases(model.place(matrix).matrix().upper());
+    requireOnePass();
+    return tuned.expected(Solver.of(model, "").plan(matrix).row()).phases().get(0);
   }
 
   /**
@@ -182,15 +147,14 @@ public final class TunedModel {
    * checks or corrects such a reading.
    */
   public Solution answer(SymmetricMatrix matrix, double[] watts) {
-    InputException.require(
-        watts.length == twin.design().ports(),
-        "the chip has " + twin.design().ports() + " ports, not " + watts.length);
-    return plan(matrix).answer(electronics.outputs(watts));
+    requireOnePass();
+    Solver.Job job = plan(matrix);
+    return job.answer(tuned.answer(job.row(), phases -> watts).outputs());
   }
 
   /** What the twin expects the chip to answer, with no reading. */
   public Solution solve(SymmetricMatrix matrix) {
-    return solver("the twin of " + twin.chipName(), this::expected).solve(matrix);
+    return expected("the twin of " + twin().chipName()).solve(matrix);
   }
 
   public Solution solve(String matrix) {
@@ -207,70 +171,55 @@ public final class TunedModel {
     return on(chip).solve(matrix);
   }
 
+  /** Gives the answers that the twin expects, with no reading, under this name. */
+  public Solver expected(String name) {
+    return solver(name, row -> tuned.expected(row).outputs());
+  }
+
   /**
    * Solves any matrix that the model covers, as a {@link ChipRun} that prints the changes it
    * follows: {@code on(chip).solve("4 1; 1 3")}.
    */
   public Solver on(Chip chip) {
-    ChipRun run = ChipRun.start(chip, twin, System.out::println);
-    return solver(
-        chip.name(), placed -> run.predict(this, placed.size(), i -> placed.get(i).upper()));
+    return solver(chip.name(), tuned.on(chip));
   }
 
-  /** Scores the model on the chip, as a {@link ChipRun}, at about one reading for each matrix. */
+  /** Scores the model on the chip, as a {@link ChipRun}, at about one reading for each pass. */
   public Evaluation evaluate(Chip chip, Samples samples) {
     samples.requireWithin(model.domain());
-    return ChipRun.start(chip, twin, note -> {}).evaluate(this, samples);
+    ChipRun run = ChipRun.start(chip, twin(), note -> {});
+    return evaluate(samples, row -> run.answer(tuned, row).outputs());
   }
 
   /** The same with no check and no correction, to study what a flaw or a poorer twin costs. */
   public Evaluation evaluateBlind(Chip chip, Samples samples) {
-    return new ChipRun(Tracker.blind(chip, twin), note -> {}, false).evaluate(this, samples);
+    ChipRun run = ChipRun.blind(chip, twin());
+    return evaluate(samples, row -> tuned.answer(row, run::read).outputs());
   }
 
-  /** Other values for the same network, whose error on the chip is not yet measured. */
-  TunedModel with(Model other) {
-    return new TunedModel(other, twin, OptionalDouble.empty());
+  private Evaluation evaluate(Samples samples, UnaryOperator<double[]> predictor) {
+    return model.evaluate(samples, rows -> TuningData.outputs(rows, predictor));
   }
 
-  TunedModel measuredAt(double rmse) {
-    InputException.require(rmse >= 0, "'measuredRmse' cannot be negative");
-    return new TunedModel(model, twin, OptionalDouble.of(rmse));
+  private void requireOnePass() {
+    int passes = model.network().passes();
+    InputException.require(
+        passes == 1,
+        "this model reads the chip "
+            + passes
+            + " times for a matrix, and each pass's settings follow from the powers before it: use"
+            + " solve(chip, matrix), or regressor().answer(plan(matrix).row(), optics) with"
+            + " readings of your own");
   }
 
-  /** The RMSE that the twin expects. */
-  double forecast() {
-    return forecast.get();
-  }
-
-  Samples typicalMatrices() {
-    return typical.get();
-  }
-
-  private double[] expected(List<SymmetricMatrix> placed) {
-    return placed.stream()
-        .map(matrix -> twin.predict(twin.volts(electronics.phases(matrix.upper()))))
-        .flatMapToDouble(watts -> Arrays.stream(electronics.outputs(watts)))
-        .toArray();
-  }
-
-  private Solver solver(String name, Solver.Optics optics) {
+  private Solver solver(String name, UnaryOperator<double[]> predictor) {
     Origin own = model.origin();
     Origin onChip = new Origin(own.command(), own.seed(), rmse(), Double.NaN);
-    return Solver.of(model.with(onChip), name, optics);
+    return Solver.on(model.with(onChip), name, predictor);
   }
 
   @Override
   public String toString() {
-    return Text.format(
-        "%dx%d model for %s: RMSE %s, %s%s",
-        model.order(),
-        model.order(),
-        twin.chipName(),
-        Text.rounded(rmse(), 3),
-        isMeasured() ? "measured on the chip" : "as the twin expects",
-        model.network().electronicNonlinearity().isEmpty()
-            ? ""
-            : "; " + model.network().electronicNonlinearity());
+    return model.question() + " model " + tuned.onChip();
   }
 }

@@ -1,33 +1,22 @@
 package eigenlight.chip;
 
 import eigenlight.data.Dataset;
-import eigenlight.data.Datasets;
-import eigenlight.data.Evaluation;
-import eigenlight.data.NonNegativeDomain;
-import eigenlight.data.Samples;
-import eigenlight.data.SignedDomain;
-import eigenlight.data.SymmetricMatrix;
+import eigenlight.data.Examples;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
-import eigenlight.optics.ChipDesign;
-import eigenlight.optics.Detector;
 import eigenlight.optics.Network;
 import eigenlight.train.Model;
-import eigenlight.train.Models;
 import eigenlight.train.Progress;
-import eigenlight.train.Recipe;
-import java.util.ArrayList;
-import java.util.Collections;
+import eigenlight.train.Regressor;
 import java.util.List;
-import java.util.Optional;
-import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to adapt a model to one chip: {@code Tuning.by(Method.TWIN).run(chip, twin, model)}.
+ * How to adapt a model, or any regressor, to one chip: {@code Tuning.by(Method.TWIN).run(chip,
+ * twin, model)}. A run throws if the chip has changed in a way that cannot be followed.
  *
- * @param readings a hard cap, which counts the checks before and after
+ * @param readings a hard cap, which counts the checks before and after; null for 100 a pass
  * @param pace multiplies the method's learning rate
  * @param steps the length of a retraining through the twin
  * @param guarded whether a model that measures worse than the first is thrown away
@@ -35,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Tuning(
     Method method,
-    int readings,
+    @Nullable Integer readings,
     double pace,
     int steps,
     boolean guarded,
@@ -43,16 +32,14 @@ public record Tuning(
     long seed,
     @Nullable Progress progress) {
   public static final int DEFAULT_READINGS = 100;
-  public static final int DEFAULT_STEPS = 30_000;
-  public static final int MIN_READINGS = 10;
+
+  static final int DEFAULT_STEPS = 30_000;
+  static final int MAX_VALIDATION = 2000;
+
+  private static final double HELD_OUT = 0.15;
   private static final int QUICK_STEPS = 1500;
+  private static final int MIN_READINGS = 10;
   private static final int MAX_READINGS = 200_000;
-  private static final int MAX_CHECK_READINGS = 200;
-  private static final int MAX_REFIT_READINGS = 1000;
-  private static final int MAX_VALIDATION = 2000;
-  private static final int MOST_NAMED = 8;
-  private static final int SIGNED_MATRICES = 50_000;
-  private static final int SIGNED_STEPS = 50_000;
 
   /** A way to tune. */
   public enum Method {
@@ -66,21 +53,24 @@ public record Tuning(
 
   public Tuning {
     InputException.require(
-        readings >= MIN_READINGS && readings <= MAX_READINGS,
-        Text.format(
-            "tuning needs %d to %d readings, not %d", MIN_READINGS, MAX_READINGS, readings));
+        readings == null || (readings >= MIN_READINGS && readings <= MAX_READINGS),
+        "tuning needs " + MIN_READINGS + " to " + MAX_READINGS + " readings, not " + readings);
     InputException.require(
         pace > 0 && pace <= 100, "the pace must be above 0 and at most 100, not " + pace);
     InputException.require(steps >= 3, "a retraining needs at least 3 steps, not " + steps);
   }
 
   public static Tuning by(Method method) {
-    return new Tuning(method, DEFAULT_READINGS, 1, DEFAULT_STEPS, true, true, 1, null);
+    return new Tuning(method, null, 1, DEFAULT_STEPS, true, true, 1, null);
   }
 
   /** Tuning through the twin for an experiment, with a short retraining in a quick run. */
   public static Tuning forExperiment(boolean quick, long seed) {
     return by(Method.TWIN).steps(quick ? QUICK_STEPS : DEFAULT_STEPS).seed(seed);
+  }
+
+  public Tuning method(Method other) {
+    return new Tuning(other, readings, pace, steps, guarded, tracked, seed, progress);
   }
 
   public Tuning readings(int cap) {
@@ -112,150 +102,70 @@ public record Tuning(
     return new Tuning(method, readings, pace, steps, guarded, tracked, seed, listener);
   }
 
-  /** The shipped model for the paper's matrices, if this design is the paper's chip. */
-  public static Optional<Model> shippedModel(ChipDesign design, int order) {
-    return TunedModel.fits(Models.chip(2), design)
-        ? Optional.of(Models.chip(order))
-        : Optional.empty();
-  }
-
-  /**
-   * A model for every symmetric matrix of one order on this design, ready to be tuned: the shipped
-   * one if it fits, and otherwise one from a short training.
-   */
-  public static Model signedModel(ChipDesign design, int order, long seed, Progress progress) {
-    InputException.require(
-        order <= design.ports(),
-        Text.format("a chip with %d ports cannot give %d eigenvalues", design.ports(), order));
-    Model shipped = Models.signed(order);
-    if (TunedModel.fits(shipped, design) && shipped.network().feed().setsPhases()) {
-      progress.advance(1);
-      return shipped;
-    }
-    Recipe recipe = Recipe.best().steps(SIGNED_STEPS).seed(seed).progress(progress);
-    return recipe.train(Network.of(order, design), Datasets.signed(order, SIGNED_MATRICES));
-  }
-
-  /** The kind of matrices that a model of a standard domain was trained on. */
+  /** Matrices of the standard kind that a model was trained on. It throws for a user's family. */
   public static Dataset dataFor(Model model) {
-    InputException.require(
-        hasStandardData(model),
-        "the model was trained on your own matrices, and tuning needs them too (--matrices)");
-    if (model.domain() instanceof SignedDomain) {
-      return Datasets.signed(model.order(), SIGNED_MATRICES);
-    }
-    boolean papersKind = model.network().detector() == Detector.RATIO;
-    return papersKind ? Datasets.paper(model.order()) : Datasets.extended(model.order());
+    return model
+        .standardData(trainingMatrices(model.network().passes()))
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "the model was trained on your own matrices, and tuning needs them too: give"
+                        + " --matrices FILE, or call run(chip, twin, model, data)"));
   }
 
-  /** The same validation set, without the time that drawing a large training set takes. */
-  static Samples validationFor(Model model) {
-    return model.domain() instanceof SignedDomain
-        ? Datasets.signed(model.order(), 2).validation()
-        : model.network().detector() == Detector.RATIO
-            ? Datasets.paper(model.order(), 2).validation()
-            : Datasets.extended(model.order(), 4).validation();
+  /** How many matrices to train on. A network with more passes has more weights to fix. */
+  public static int trainingMatrices(int passes) {
+    return 50_000 * Math.min(4, passes);
   }
 
-  static boolean hasStandardData(Model model) {
-    return model.domain() instanceof SignedDomain || model.domain() instanceof NonNegativeDomain;
-  }
-
-  /** Tunes on the matrices of {@link #dataFor}. */
+  /** Tunes a model on the matrices of {@link #dataFor}. */
   public TuningResult run(Chip chip, Twin twin, Model model) {
     return run(chip, twin, model, dataFor(model));
   }
 
-  /**
-   * Learns on the training set and checks on the validation set; the test set is not used. It
-   * throws if the chip has changed in a way that cannot be followed.
-   */
+  /** Learns on the training set and checks on the validation set; the test set is not used. */
   public TuningResult run(Chip chip, Twin twin, Model model, Dataset data) {
+    data.validation().requireWithin(model.domain());
+    return run(chip, twin, model.regressor(), MatrixRows.of(model, data))
+        .of(model, data.validation());
+  }
+
+  /**
+   * Tunes your own regressor. It checks on the 15% of the rows that {@code Recipe.fit} held out.
+   */
+  public TuningResult run(Chip chip, Twin twin, Regressor regressor, Examples examples) {
+    List<Examples> parts = examples.split(HELD_OUT);
+    return run(chip, twin, regressor, parts.get(0), parts.get(1));
+  }
+
+  /** The same with your own validation rows. */
+  public TuningResult run(
+      Chip chip, Twin twin, Regressor regressor, Examples training, Examples validation) {
+    return run(chip, twin, regressor, TuningData.of(training, validation));
+  }
+
+  private TuningResult run(Chip chip, Twin twin, Regressor regressor, TuningData data) {
+    requireSuits(regressor.network());
     Progress listener = progress == null ? Progress.byDefault("Tuning") : progress;
-    TunedModel start = TunedModel.of(model, twin);
-    Samples validation = data.validation().first(MAX_VALIDATION);
-    Evaluation ideal = model.evaluate(validation);
-    CappedChip capped = new CappedChip(chip, readings, listener.part(0.3));
-    List<String> notes = new ArrayList<>();
-    Tracker tracker =
-        tracked ? Tracker.start(capped, twin, notes::add) : Tracker.blind(capped, twin);
-    if (method == Method.TWIN) {
-      tracker.keepReadings();
-    }
-    Samples checks = draw(validation, checkReadings(capped.left()));
-    Evaluation before = measure(start, tracker, checks);
-    // The rest is kept for the last check, and for readings that have to be taken again.
-    int kept = checks.size() + Math.min(capped.left() / 8, 16 + checks.size() / 16);
-    TunedModel tuned;
-    if (method == Method.TWIN) {
-      Retraining retraining = new Retraining(data, pace, steps, seed);
-      tuned = retraining.adapt(TunedModel.of(model, tracker.twin()), listener.part(0.5));
-      int count = Math.min(MAX_REFIT_READINGS, Tracker.answersWithin(capped.left() - kept));
-      if (count > 0) {
-        measure(tuned, tracker, draw(data.training(), count));
-      }
-      tracker.refit();
-      tuned = retraining.polish(TunedModel.of(tuned.model(), tracker.twin()), listener.part(0.2));
-    } else {
-      tuned = new Perturbation(this, tracker, start).descend(data.training(), capped, kept);
-      listener.advance(0.7);
-    }
-    Evaluation after = measure(tuned, tracker, checks);
-    listener.advance(0.3 * capped.left() / readings);
-
-    Twin now = tracker.twin();
-    TuningResult.Score first = TuningResult.Score.of(start, before, now, validation);
-    TuningResult.Score last = TuningResult.Score.of(tuned, after, now, validation);
-    boolean better = !guarded || last.rmse() <= first.rmse();
-    TunedModel result =
-        TunedModel.of(better ? tuned.model() : model, now)
-            .measuredAt((better ? last : first).rmse());
-    List<String> faults = obstacles(result, data);
-    if (tuned.model().parameters().equals(model.parameters())) {
-      faults.add("There were too few readings for one step of this method.");
-    }
-    return new TuningResult(result, capped.taken(), ideal, first, last, better, notes, faults);
+    return new Tuner(this, chip, TunedRegressor.of(regressor, twin, data), listener).tune();
   }
 
-  private int checkReadings(int left) {
-    return guarded ? Math.max(2, Math.min(MAX_CHECK_READINGS, left / 4)) : 2;
+  /** Fails, with no reading, if this method cannot tune such a network. */
+  public void requireSuits(Network network) {
+    InputException.require(
+        method == Method.TWIN || network.passes() == 1,
+        Names.of(method) + " tunes only a model of one pass; the method twin tunes any");
   }
 
-  private static Evaluation measure(TunedModel tuned, Tracker tracker, Samples samples) {
-    return new ChipRun(tracker, note -> {}, false).evaluate(tuned, samples);
-  }
-
-  private Samples draw(Samples samples, int count) {
-    List<SymmetricMatrix> shuffled = new ArrayList<>(samples);
-    Collections.shuffle(shuffled, new Random(seed));
-    return Samples.of(shuffled.subList(0, Math.min(count, shuffled.size())));
-  }
-
-  private static List<String> obstacles(TunedModel tuned, Dataset data) {
-    Twin twin = tuned.twin();
-    List<String> obstacles = new ArrayList<>(twin.faults());
-    List<Integer> needed = twin.shortHeaters();
-    if (!needed.isEmpty()) {
-      obstacles.add(
-          Text.format(
-              "No other heater can stand in for %s, so the model has fewer phases to work with.",
-              needed.size() > MOST_NAMED
-                  ? needed.size() + " of those"
-                  : Diagnosis.heaters(needed)));
-    }
-    if (twin.hasAbsorber() && !tuned.model().network().feed().setsPhases()) {
-      double laser = Retraining.laserNeeded(tuned.model(), data) / twin.laser();
-      if (laser > 1.5) {
-        obstacles.add(Text.format("The model was made for %.1f times this laser power.", laser));
-      }
-    }
-    return obstacles;
+  /** The most readings for a network with this many passes. */
+  int cap(int passes) {
+    return readings == null ? DEFAULT_READINGS * passes : readings;
   }
 
   @Override
   public String toString() {
     return Text.format(
-        "tuning by %s with at most %d readings, pace %s, seed %d",
-        Names.of(method), readings, Text.brief(pace), seed);
+        "tuning by %s with at most %d readings%s, pace %s, seed %d",
+        Names.of(method), cap(1), readings == null ? " a pass" : "", Text.brief(pace), seed);
   }
 }

@@ -1,64 +1,71 @@
 package eigenlight.chip;
 
 import eigenlight.data.Evaluation;
+import eigenlight.data.NonNegativeDomain;
 import eigenlight.data.Samples;
-import eigenlight.data.SignedDomain;
+import eigenlight.io.InputException;
 import eigenlight.io.Text;
+import eigenlight.train.Model;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a tuning gave. All scores are on validation matrices.
+ * What a tuning gave. All scores are on validation rows.
  *
- * @param model the tuned model, or the first one if the tuned one measured worse
- * @param ideal the first model on the hardware that it was trained for
- * @param kept whether {@code model} is the tuned one
+ * @param regressor the tuned regressor, or the first one if the tuned one measured worse
+ * @param ideal the first one on the hardware that it was trained for
+ * @param kept whether {@code regressor} is the tuned one
  * @param changes how the chip changed since its calibration, as far as that was followed
  * @param faults what is wrong with the chip, whether or not tuning made up for it
+ * @param solver what {@link #model} gives, or null if a plain regressor was tuned
  */
 public record TuningResult(
-    TunedModel model,
+    TunedRegressor regressor,
     int readings,
-    Evaluation ideal,
+    Score ideal,
     Score before,
     Score after,
     boolean kept,
     List<String> changes,
-    List<String> faults) {
+    List<String> faults,
+    @Nullable TunedModel solver) {
   /** With room for the rounding of a fraction that is exactly one point short. */
   private static final double ONE_POINT = 0.01 + 1e-9;
 
-  /** Signed models are judged by their RMSE, which may be this many times the ideal one. */
-  private static final double SIGNED_RMSE = 1.2;
+  /** The RMSE on the chip may be this many times the ideal one. */
+  private static final double CLOSE = 1.2;
+
+  /** A precise regressor is limited by the meters' noise, and may gain this many tolerances. */
+  private static final double NOISE_ALLOWED = 0.1;
 
   /**
-   * A model's score on the chip.
+   * One regressor's score.
    *
-   * @param rmse as measured
-   * @param expected what the twin predicts, with as much noise as the readings showed
+   * @param outputs what the twin expects for each row, with as much noise as the readings showed
+   * @param expected the same as answers to matrices, or null for a plain regressor
    */
-  public record Score(double rmse, Evaluation expected) {
-    /**
-     * A few dozen matrices would rank two good models by luck. So the twin scores all of them, and
-     * the readings measure how far the chip is from the twin: a control variate.
-     */
-    static Score of(TunedModel model, Evaluation measured, Twin twin, Samples all) {
-      Evaluation onAll = Forecast.evaluate(model, twin, all, 0);
-      Evaluation onSame = Forecast.evaluate(model, twin, measured.samples(), 0);
-      double excess = measured.loss() - onSame.loss();
-      // The twin's error at random settings overstates the scatter at a model's own settings.
-      double scatter = Forecast.distance(measured, onSame);
-      double twins = Forecast.distance(Forecast.evaluate(model, twin, all, 1), onAll);
-      return new Score(
-          Math.sqrt(Math.max(0, onAll.loss() + excess) / all.order()),
-          Forecast.evaluate(model, twin, all, scatter / twins));
+  @SuppressWarnings("ArrayRecordComponent") // Nothing reads it once the result is made.
+  public record Score(double rmse, double[] outputs, @Nullable Evaluation expected) {
+    Score(double rmse, double[] outputs) {
+      this(rmse, outputs, null);
+    }
+
+    private Score of(Model model, Samples validation) {
+      Samples scored = validation.first(outputs.length / model.network().outputs());
+      return new Score(rmse, outputs, model.evaluate(scored, rows -> outputs));
+    }
+
+    /** The accuracy by the paper's rule, or NaN for a plain regressor. */
+    public double accuracy() {
+      return expected == null ? Double.NaN : expected.accuracy();
     }
 
     @Override
     public String toString() {
-      return Text.format(
-          "measured RMSE %s; the twin expects accuracy %s",
-          Text.rounded(rmse, 3), Text.percent(expected.accuracy()));
+      return "RMSE "
+          + Text.rounded(rmse, 3)
+          + (expected == null ? "" : "; expected accuracy " + Text.percent(accuracy()));
     }
   }
 
@@ -67,14 +74,40 @@ public record TuningResult(
     faults = List.copyOf(faults);
   }
 
+  /** This result for the model whose regressor was tuned on these validation matrices. */
+  TuningResult of(Model first, Samples validation) {
+    return new TuningResult(
+        regressor,
+        readings,
+        ideal.of(first, validation),
+        before.of(first, validation),
+        after.of(first, validation),
+        kept,
+        changes,
+        faults,
+        TunedModel.of(first, regressor, validation));
+  }
+
+  /** The tuned model, or the first one if the tuned one measured worse. */
+  public TunedModel model() {
+    if (solver == null) {
+      throw new InputException("a plain regressor was tuned, so call regressor()");
+    }
+    return solver;
+  }
+
   /**
-   * Whether the chip does about as well as the ideal model: to within a point of accuracy, or for
-   * signed matrices within 1.2 times its RMSE.
+   * Whether the chip does about as well as the ideal. A model of the paper's matrices must be
+   * within a point of its accuracy. Any other may have 1.2 times its RMSE instead.
    */
   public boolean recovered() {
+    if (solver == null) {
+      double noise = NOISE_ALLOWED * regressor.data().tolerance();
+      return regressor.rmse() <= Math.max(CLOSE * ideal.rmse, Math.hypot(ideal.rmse, noise));
+    }
     return isWithinAPoint()
-        || (model.model().domain() instanceof SignedDomain
-            && model.rmse() <= SIGNED_RMSE * ideal.rmse());
+        || (!(solver.model().domain() instanceof NonNegativeDomain)
+            && regressor.rmse() <= CLOSE * ideal.rmse);
   }
 
   /** The mark that a chip must meet to count as good. */
@@ -91,20 +124,18 @@ public record TuningResult(
   }
 
   private boolean isWithinAPoint() {
-    return withinAPoint((kept ? after : before).expected.accuracy(), ideal.accuracy());
+    return withinAPoint((kept ? after : before).accuracy(), ideal.accuracy());
   }
 
   @Override
   public String toString() {
     List<String> lines = new ArrayList<>();
-    lines.add(Text.format("Tuned on %s with %d readings.", model.twin().chipName(), readings));
+    lines.add(Text.format("Tuned on %s with %d readings.", regressor.twin().chipName(), readings));
     lines.addAll(changes);
-    lines.add(
-        Text.format(
-            "  ideal:  RMSE %s; accuracy %s",
-            Text.rounded(ideal.rmse(), 3), Text.percent(ideal.accuracy())));
-    lines.add("  before: " + before);
-    lines.add("  after:  " + after);
+    String source = regressor.isMeasured() ? "measured " : "the twin's ";
+    lines.add("  ideal:  " + ideal);
+    lines.add("  before: " + source + before);
+    lines.add("  after:  " + source + after);
     if (!kept) {
       lines.add("The tuned model measured worse, so the first one is kept.");
     }
@@ -116,7 +147,7 @@ public record TuningResult(
         Text.format(
             "The chip %shas %.2f times the ideal RMSE.",
             isWithinAPoint() ? "is within a point of the ideal accuracy, and " : "",
-            model.rmse() / ideal.rmse()));
+            regressor.rmse() / ideal.rmse));
     lines.addAll(faults);
     return String.join("\n", lines);
   }

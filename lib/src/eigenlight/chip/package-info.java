@@ -11,10 +11,10 @@
 //SOURCES FaultFinder.java
 //SOURCES Flaw.java
 //SOURCES Flaws.java
-//SOURCES Forecast.java
 //SOURCES HeaterLimits.java
 //SOURCES KalmanFilter.java
 //SOURCES LogHeader.java
+//SOURCES MatrixRows.java
 //SOURCES Perturbation.java
 //SOURCES Phasor.java
 //SOURCES PortLevels.java
@@ -28,10 +28,14 @@
 //SOURCES SimulatedHeaters.java
 //SOURCES SimulatedOptics.java
 //SOURCES StagedScores.java
+//SOURCES Supervisor.java
 //SOURCES Survey.java
 //SOURCES Tracker.java
 //SOURCES TunedModel.java
+//SOURCES TunedRegressor.java
+//SOURCES Tuner.java
 //SOURCES Tuning.java
+//SOURCES TuningData.java
 //SOURCES TuningResult.java
 //SOURCES Twin.java
 //SOURCES TwinFile.java

@@ -64,7 +64,7 @@ class ChipScriptsTest {
       long tuned = bench.readings();
       assertTrue(tuned > before + 40 && tuned <= before + 50);
 
-      String solve = "m.txt --bench bench.json --model tuned.json --twin out/calibrate/twin.json";
+      String solve = "m.txt --bench bench.json --model tuned.json";
       Files.writeString(folder.resolve("m.txt"), "2 1 0\n1 2 1\n0 1 2\n\n1 -1 1\n-1 1 1\n1 1 1\n");
       run("solve", solve).assertRefused("line 5");
       assertEquals(tuned, bench.readings());

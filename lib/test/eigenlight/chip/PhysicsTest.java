@@ -11,6 +11,7 @@ import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
+import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
@@ -61,7 +62,8 @@ class PhysicsTest {
     Twin twin = randomTwin(new SplittableRandom(seed), dead);
     TunedModel tuned = TunedModel.of(MODEL, twin);
     double[] engine = MODEL.with(twin.hardware()).evaluate(MATRICES).predicted();
-    assertArrayEquals(engine, Forecast.evaluate(tuned, twin, MATRICES, 0).predicted(), 0.02);
+    Evaluation driven = MODEL.evaluate(MATRICES, rows -> tuned.regressor().forecast(rows, twin, 0));
+    assertArrayEquals(engine, driven.predicted(), 0.02);
     for (double[] volts : tuned.volts(MATRICES)) {
       assertEquals(0, volts[dead]);
       assertTrue(Arrays.stream(volts).allMatch(v -> v >= 0 && v <= 3.3));

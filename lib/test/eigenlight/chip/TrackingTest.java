@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.chip.fit.Noise;
+import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.train.Models;
@@ -64,6 +65,11 @@ class TrackingTest {
     return run(TUNED, DATA.test().first(MATRICES), chip);
   }
 
+  private static Evaluation evaluate(ChipRun run, TunedModel tuned, Samples matrices) {
+    UnaryOperator<double[]> onChip = row -> run.answer(tuned.regressor(), row).outputs();
+    return tuned.model().evaluate(matrices, rows -> TuningData.outputs(rows, onChip));
+  }
+
   private static UnaryOperator<double[]> after(int from, Consumer<double[]> change) {
     AtomicInteger readings = new AtomicInteger();
     return values -> {
@@ -88,7 +94,11 @@ class TrackingTest {
 
   private static void assertStops(String cause, int from, Outcome outcome) {
     assertTrue(outcome.stop.contains(cause), cause + ": " + outcome.stop);
-    assertTrue(outcome.answers.size() >= from - 10, "the sound answers are kept");
+    if (from == 0) {
+      assertEquals(List.of(), outcome.answers, "a chip that is faulty from the start gives none");
+    } else {
+      assertTrue(outcome.answers.size() >= from - 10, "the sound answers are kept");
+    }
   }
 
   private static void assertFollows(String change, Outcome outcome) {
@@ -142,8 +152,8 @@ class TrackingTest {
     TunedModel tuned = TunedModel.of(Models.chip(4), TuningTest.Paper.TWIN).retrained(1);
     Samples test = Tuning.dataFor(tuned.model()).test().first(500);
     List<String> notes = new ArrayList<>();
-    Chip dim = TuningTest.Paper.CHIP.withLaser(0.4);
-    double rmse = ChipRun.start(dim, tuned.twin(), notes::add).evaluate(tuned, test).rmse();
+    ChipRun run = ChipRun.start(TuningTest.Paper.CHIP.withLaser(0.4), tuned.twin(), notes::add);
+    double rmse = evaluate(run, tuned, test).rmse();
     assertTrue(notes.toString().contains("retrained"), notes.toString());
     assertEquals(1, rmse / tuned.evaluate(TuningTest.Paper.CHIP.rewound(), test).rmse(), 0.1);
   }
@@ -197,7 +207,7 @@ class TrackingTest {
     AlteredChip counted = AlteredChip.counting(CHIP.rewound());
     List<String> notes = new ArrayList<>();
     Samples test = DATA.test();
-    ChipRun.start(counted, TUNED.twin(), notes::add).evaluate(TUNED, test);
+    evaluate(ChipRun.start(counted, TUNED.twin(), notes::add), TUNED, test);
     assertEquals(List.of(), notes);
     assertTrue(counted.readings < 1.04 * test.size(), counted.readings + " readings");
   }

@@ -41,12 +41,15 @@ class TuningScriptsTest {
   void aHeaterThatDiesStopsTheRunAndTheSoundAnswersAreKept() throws Exception {
     SmallMesh.TUNED.save(folder.resolve("tuned.json"));
     Files.writeString(folder.resolve("m.txt"), "1 -1 1\n-1 1 1\n1 1 1\n\n".repeat(40));
+    AlteredChip opening = AlteredChip.counting(SmallMesh.CHIP.rewound());
+    ChipRun.start(opening, SmallMesh.TUNED.twin(), note -> {});
     AtomicInteger readings = new AtomicInteger();
     Chip dying =
         new AlteredChip(
             SmallMesh.CHIP.rewound(),
             volts -> {
-              volts[14] = readings.incrementAndGet() > 14 ? 0 : volts[14];
+              // It dies at the eleventh matrix: a run opens with the same readings each time.
+              volts[14] = readings.incrementAndGet() > opening.readings + 10 ? 0 : volts[14];
               return volts;
             },
             watts -> watts);

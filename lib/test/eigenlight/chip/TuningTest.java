@@ -172,9 +172,9 @@ class TuningTest {
   @Test
   void voltsAndSolveTakeOnePathAndSurviveSaving(@TempDir Path folder) {
     Path file = folder.resolve("tuned.json");
-    SmallMesh.TUNED.measuredAt(0.25).save(file);
+    SmallMesh.TUNED.save(file);
     TunedModel loaded = TunedModel.load(file);
-    assertTrue(loaded.isMeasured() && loaded.rmse() == 0.25);
+    assertTrue(loaded.isMeasured() && loaded.rmse() == SmallMesh.TUNED.rmse());
     assertEquals(SmallMesh.TUNED.model().origin(), loaded.model().origin());
 
     SymmetricMatrix matrix = SymmetricMatrix.parse("40 20 0; 20 40 -20; 0 -20 40");
