@@ -246,7 +246,7 @@ final class train implements Runnable {
         return own;
       }
     }
-    options.refuse("no matrices are read without --data", "--columns", "--symmetrize");
+    matrices.requireUnused();
     int n = order == null ? 2 : order;
     if (hermitian) {
       return samples == null ? Datasets.hermitian(n) : Datasets.hermitian(n, samples);

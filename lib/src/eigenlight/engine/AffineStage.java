@@ -126,7 +126,7 @@ final class AffineStage implements Stage {
   // The lanes run over columns here, so no sum across lanes is ever needed.
   private static void accumulate(float[] gradient, int row, float[] inputs, float[] sums) {
     int to = bounded(row * Lanes.COUNT);
-    int from = bounded(row * ROW);
+
     FloatVector a = load(sums, to);
     FloatVector b = load(sums, to + Lanes.COUNT);
     FloatVector c = load(sums, to + 2 * Lanes.COUNT);
@@ -136,15 +136,17 @@ final class AffineStage implements Stage {
     FloatVector g = load(sums, to + 6 * Lanes.COUNT);
     FloatVector h = load(sums, to + 7 * Lanes.COUNT);
     for (int sample = 0; sample < ROW; sample++) {
-      FloatVector x = load(inputs, sample * Lanes.COUNT);
-      a = x.fma(all(at(gradient, from + sample)), a);
-      b = x.fma(all(at(gradient, from + sample + ROW)), b);
-      c = x.fma(all(at(gradient, from + sample + 2 * ROW)), c);
-      d = x.fma(all(at(gradient, from + sample + 3 * ROW)), d);
-      e = x.fma(all(at(gradient, from + sample + 4 * ROW)), e);
-      f = x.fma(all(at(gradient, from + sample + 5 * ROW)), f);
-      g = x.fma(all(at(gradient, from + sample + 6 * ROW)), g);
-      h = x.fma(all(at(gradient, from + sample + 7 * ROW)), h);
+      // Masked offsets keep C2 from unrolling this loop, as in PackedMatrix.
+      int from = bounded(row * ROW + sample);
+      FloatVector x = load(inputs, bounded(sample * Lanes.COUNT));
+      a = x.fma(all(at(gradient, from)), a);
+      b = x.fma(all(at(gradient, from + ROW)), b);
+      c = x.fma(all(at(gradient, from + 2 * ROW)), c);
+      d = x.fma(all(at(gradient, from + 3 * ROW)), d);
+      e = x.fma(all(at(gradient, from + 4 * ROW)), e);
+      f = x.fma(all(at(gradient, from + 5 * ROW)), f);
+      g = x.fma(all(at(gradient, from + 6 * ROW)), g);
+      h = x.fma(all(at(gradient, from + 7 * ROW)), h);
     }
     store(sums, to, a);
     store(sums, to + Lanes.COUNT, b);
