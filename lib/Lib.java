@@ -7,10 +7,17 @@
 //SOURCES src/eigenlight/chip/fit/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
 //SOURCES ../scripts/emulate/VirtualBench.java
+//SOURCES src/eigenlight/instruments/link/package-info.java
+//SOURCES src/eigenlight/instruments/qontrol/package-info.java
+//SOURCES src/eigenlight/instruments/scpi/package-info.java
+//SOURCES src/eigenlight/instruments/bridge/package-info.java
+//SOURCES src/eigenlight/instruments/emulator/package-info.java
+//SOURCES src/eigenlight/design/package-info.java
 //SOURCES src/eigenlight/cli/ChipOptions.java
 //SOURCES src/eigenlight/cli/MatrixOptions.java
 //SOURCES src/eigenlight/cli/ModelOptions.java
 //SOURCES src/eigenlight/cli/VirtualChipOptions.java
+//SOURCES src/eigenlight/optics/SolveCost.java
 //SOURCES src/eigenlight/report/HeatMap.java
 //SOURCES src/eigenlight/report/LinkBudget.java
 //SOURCES src/eigenlight/report/Netlist.java

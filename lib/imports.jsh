@@ -1,6 +1,7 @@
 import eigenlight.chip.*;
 import eigenlight.chip.Tuning.Method;
 import eigenlight.data.*;
+import eigenlight.design.*;
 import eigenlight.instruments.Bench;
 import eigenlight.optics.*;
 import eigenlight.report.*;

@@ -57,6 +57,7 @@ class ArchitectureTest {
     "chip, io data optics engine train",
     "instruments, io optics chip",
     "report, io data optics train chip instruments",
+    "design, io data optics train report",
     "cli, io data optics train chip instruments report"
   })
   void eachLayerUsesOnlyThoseBelowIt(String name, String others) {

@@ -121,18 +121,14 @@ public record Budget(Map<Key, Double> given) {
     return given.getOrDefault(key, likeACoupler ? get(Key.COUPLER_LOSS_DB) : key.usual);
   }
 
-  /** The same budget with these figures given, at their defaults unless they were already. */
-  public Budget assuming(Key... keys) {
-    Budget more = this;
-    for (Key key : keys) {
-      more = more.with(key, get(key));
-    }
-    return more;
-  }
-
   /** The loss of the tree that splits the laser among the lit inputs, in two at each level. */
   public double treeLossDb(int lit) {
     return IntMath.log2(lit, RoundingMode.CEILING) * get(Key.TREE_LOSS_DB);
+  }
+
+  /** The loss that no section holds: that tree's, and both facets'. */
+  public double outsideMeshDb(int lit) {
+    return treeLossDb(lit) + 2 * get(Key.FACET_LOSS_DB);
   }
 
   /** The share of a field's amplitude that passes a loss. */

@@ -1,5 +1,7 @@
 package eigenlight.optics;
 
+import java.util.List;
+
 /**
  * The variance of a detector's reading of an intensity I, in the mesh's units: {@code relative·I² +
  * shot·I + thermal}. Each source counts only if the chip file gives its figure, and is taken to be
@@ -44,6 +46,15 @@ public record DetectorNoise(double relative, double shot, double thermal) {
     return new DetectorNoise(relative, shot, thermal);
   }
 
+  /** The same with a typical laser's noise and converter, where the design gives none. */
+  public static DetectorNoise typical(ChipDesign design) {
+    Budget budget = design.budget();
+    for (Budget.Key key : List.of(Budget.Key.INTENSITY_NOISE, Budget.Key.ADC_BITS)) {
+      budget = budget.with(key, budget.get(key));
+    }
+    return of(design.with(budget));
+  }
+
   public boolean isZero() {
     return relative == 0 && shot == 0 && thermal == 0;
   }
@@ -51,5 +62,10 @@ public record DetectorNoise(double relative, double shot, double thermal) {
   /** The standard deviation of a reading of this intensity. */
   public double deviation(double intensity) {
     return Math.sqrt((relative * intensity + shot) * Math.max(0, intensity) + thermal);
+  }
+
+  /** The square of this intensity over the variance of its readings. */
+  public double signalToNoiseDb(double intensity) {
+    return 20 * Math.log10(intensity / deviation(intensity));
   }
 }

@@ -14,17 +14,20 @@ import eigenlight.io.InputException;
 import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
+import eigenlight.optics.DetectorNoise;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
 import eigenlight.optics.Network;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
+import eigenlight.optics.SolveCost;
 import eigenlight.train.Model;
 import eigenlight.train.Recipe;
 import eigenlight.train.Regressor;
 import eigenlight.train.Solver;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,14 +77,14 @@ class LinkBudgetTest {
   void aChipWithNoBudgetHasItsLossAndHeaterPowerAndNoInventedLaser() {
     LinkBudget budget = budget(ChipDesign.clements(4));
     assertEquals(0, budget.lossDb());
-    assertEquals(12 * 10.2, budget.heaterMilliwatts(), 1e-9);
-    assertTrue(Double.isNaN(budget.detectorMilliwatts(0) + budget.signalToNoiseDb(0)));
+    assertEquals(12 * 10.2, budget.cost().staticMilliwatts(), 1e-9);
+    assertTrue(Double.isNaN(milliwatts(budget)) && Double.isNaN(budget.leastSignalToNoiseDb()));
     assertFalse(budget.toString().contains("NaN"), budget::toString);
   }
 
   @ParameterizedTest
-  @CsvSource({"0", "20"})
-  void readingsScatterAsShotAndThermalNoiseDo(double picoamps) {
+  @CsvSource({"0, -250, 32", "20, -250, 32", "0, -130, 32", "0, -250, 4"})
+  void readingsScatterAsEachSourceOfNoiseDoes(double picoamps, double rin, int bits) {
     ChipDesign chip =
         ChipDesign.of("2 c")
             .lit(0)
@@ -89,12 +92,16 @@ class LinkBudgetTest {
             .with(Budget.Key.FACET_LOSS_DB, 5)
             .with(Budget.Key.RESPONSIVITY, 0.8)
             .with(Budget.Key.BANDWIDTH_HERTZ, 1e10)
-            .with(Budget.Key.NOISE_CURRENT, picoamps);
+            .with(Budget.Key.NOISE_CURRENT, picoamps)
+            .with(Budget.Key.INTENSITY_NOISE, rin)
+            .with(Budget.Key.ADC_BITS, bits);
     // Each port gets half of 2 mW, less 10 dB.
     double amps = 0.8 * 1e-4;
-    double relative =
-        Math.sqrt((2 * ELECTRON * amps + Math.pow(1e-12 * picoamps, 2)) * 1e10) / amps;
-    assertEquals(-20 * Math.log10(relative), budget(chip).signalToNoiseDb(1), 1e-3);
+    double perHertz =
+        2 * ELECTRON * amps + Math.pow(1e-12 * picoamps, 2) + Math.pow(10, rin / 10) * amps * amps;
+    double step = 2 * amps / Math.pow(2, bits);
+    double relative = Math.sqrt(perHertz * 1e10 + step * step / 12) / amps;
+    assertEquals(-20 * Math.log10(relative), budget(chip).leastSignalToNoiseDb(), 1e-3);
 
     Regressor regressor = neutral(Network.of(1, 1, chip).with(Detector.RATIO));
     VirtualChip simulated = VirtualChip.of(chip, 1).withFlaws(Flaws.none());
@@ -104,7 +111,7 @@ class LinkBudgetTest {
       answers.addValue(regressor.predict(row)[0]);
       watts.addValue(simulated.read(new double[2])[0]);
     }
-    assertEquals(1e-4, watts.getMean(), 1e-7);
+    assertEquals(1e-4, watts.getMean(), rin > -250 || bits < 32 ? 3e-7 : 1e-7);
     assertEquals(1, answers.getStandardDeviation() / answers.getMean() / relative, 0.04);
     assertEquals(1, watts.getStandardDeviation() / watts.getMean() / relative, 0.04);
   }
@@ -189,10 +196,57 @@ class LinkBudgetTest {
     double flight = 8 * 300e-6 * 4.2 / 299_792_458;
     double seconds = 70e-6 + 0.5e-6 + multiplications * 1e-9 + flight;
     double electronics = (12 * 1e-3 + 4 * 10e-3) * seconds + multiplications * 4.6e-12;
-    assertEquals(seconds, budget.seconds(), 1e-15);
-    assertEquals(electronics, budget.electronicsJoules(), 1e-15);
+    assertEquals(seconds, budget.cost().seconds(), 1e-15);
+    assertEquals(electronics, budget.cost().electronicsJoules(), 1e-15);
     assertEquals(electronics + (12 * 10.2e-3 + 0.1) * seconds, budget.joules(), 1e-15);
     assertTrue(budget.toString().contains("90 ps"), budget::toString);
+  }
+
+  @Test
+  void everyPassWaitsForItsShiftersAndPaysForSettingThem() {
+    ChipDesign chip =
+        ChipDesign.clements(4)
+            .watched(3, 0)
+            .with(Budget.Key.STATIC_MILLIWATTS, 0)
+            .with(Budget.Key.SWITCHING_PICOJOULES, 2);
+    Model model = BARELY.train(Network.of(2, chip).withPasses(3), DATA);
+    SolveCost cost = LinkBudget.of(model, DATA.test()).cost();
+    // Each heater sees 3 elements and the 0, 2 and 4 powers before, and the answer sees 6 powers.
+    int multiplications = 12 * (3 + 5 + 7) + 2 * 6;
+    double flight = 8 * 300e-6 * 4.2 / 299_792_458;
+    assertEquals(3 * (70e-6 + 0.5e-6 + flight) + multiplications * 1e-9, cost.seconds(), 1e-15);
+    assertEquals(3 * 12 * 2e-12, cost.shifterJoules(), 1e-18);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 1", "4, 2", "5, 3"})
+  void theTreeThatSplitsTheLaserLosesAtEachLevel(int lit, int levels) {
+    ChipDesign chip =
+        ChipDesign.of("6 m2")
+            .lit(0, IntStream.range(1, lit).toArray())
+            .with(Budget.Key.LASER_MILLIWATTS, 10)
+            .with(Budget.Key.TREE_LOSS_DB, 0.5);
+    LinkBudget budget = budget(chip);
+    assertEquals(0.5 * levels, budget.lossDb(), 1e-3);
+    double milliwatts = budget.detectors().doubleColumn("power mW").sum();
+    assertEquals(10 * Math.pow(10, -0.05 * levels), milliwatts, 1e-4);
+  }
+
+  @Test
+  void aChipThatNamesNoLaserNoiseOrConverterKeepsItsAnswersAndClaimsNoIdealOnes() {
+    ChipDesign chip = ChipDesign.of("2 c").lit(0).with(Budget.Key.LASER_MILLIWATTS, 100);
+    assertEquals(0, DetectorNoise.of(chip).relative());
+    // Half of full scale on 12 bits, and −140 dB/Hz over 1 MHz. Shot noise is far below both.
+    double variance = 4 / (12 * Math.pow(4096, 2)) + 1e-8;
+    assertEquals(-10 * Math.log10(variance), budget(chip).leastSignalToNoiseDb(), 0.01);
+  }
+
+  @Test
+  void aModelThatIsNoBetterThanAConstantHoldsNoBits() {
+    Model model = BARELY.train(Network.of(2, ChipDesign.clements(4)), DATA);
+    LinkBudget budget = LinkBudget.of(model.with(Parameters.neutral(model.network())), DATA.test());
+    assertEquals(0, budget.bits());
+    assertTrue(budget.toString().contains("under one bit"), budget::toString);
   }
 
   @Test
@@ -210,7 +264,7 @@ class LinkBudgetTest {
     Model model = paper.train(Network.of(2, ChipDesign.paper()), DATA);
     Model moved = model.with(Parameters.of(model.network().with(lit), model.parameters().flat()));
     LinkBudget budget = LinkBudget.of(moved, DATA.test());
-    assertTrue(Double.isNaN(budget.detectorMilliwatts(0)) && budget.lossDb() > 8, budget::toString);
+    assertTrue(Double.isNaN(milliwatts(budget)) && budget.lossDb() > 8, budget::toString);
   }
 
   @Test
@@ -241,6 +295,10 @@ class LinkBudgetTest {
             .mapToDouble(solution -> Math.pow(solution.relativeError(), 2))
             .sum();
     assertEquals(reported, Math.sqrt(squares / data.test().size()), 0.01 * reported);
+  }
+
+  private static double milliwatts(LinkBudget budget) {
+    return budget.detectors().doubleColumn("power mW").getDouble(0);
   }
 
   private static LinkBudget budget(ChipDesign chip) {
