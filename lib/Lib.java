@@ -19,7 +19,9 @@
 //SOURCES src/eigenlight/cli/VirtualChipOptions.java
 //SOURCES src/eigenlight/optics/SolveCost.java
 //SOURCES src/eigenlight/report/HeatMap.java
+//SOURCES src/eigenlight/report/LightPlots.java
 //SOURCES src/eigenlight/report/LinkBudget.java
+//SOURCES src/eigenlight/report/MeshDrawing.java
 //SOURCES src/eigenlight/report/Netlist.java
 
 /**

@@ -1,4 +1,5 @@
 //SOURCES ../lib/Core.java ../lib/FastJvm.java
+//SOURCES ../lib/src/eigenlight/report/LightPlots.java ../lib/src/eigenlight/report/MeshDrawing.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;

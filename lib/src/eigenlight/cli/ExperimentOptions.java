@@ -25,10 +25,6 @@ public final class ExperimentOptions extends RunOptions {
     return applyTo(quick ? Recipe.paper().epochs(1000) : Recipe.paper());
   }
 
-  public eigenlight.chip.Tuning tuning() {
-    return eigenlight.chip.Tuning.forExperiment(quick, seed);
-  }
-
   /** How many trainings each of the paper's accuracies is the mean of. */
   public int repeats() {
     return quick ? 2 : 5;

@@ -15,10 +15,6 @@ public record DetectorNoise(double relative, double shot, double thermal) {
 
   private static final double ELECTRON_COULOMBS = 1.602176634e-19;
 
-  public DetectorNoise(double shot, double thermal) {
-    this(0, shot, thermal);
-  }
-
   /**
    * A photocurrent i has the variance (RIN·i² + 2·q·i + noise density²) × bandwidth, and rounding
    * it to the converter's steps adds a step² / 12.

@@ -6,8 +6,6 @@
 //SOURCES Frame.java
 //SOURCES Legend.java
 //SOURCES Lettering.java
-//SOURCES LightPlots.java
-//SOURCES MeshDrawing.java
 //SOURCES Output.java
 //SOURCES Page.java
 //SOURCES Panel.java
