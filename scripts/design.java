@@ -27,7 +27,6 @@ import eigenlight.report.Netlist;
 import eigenlight.report.Output;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
-import eigenlight.train.Recipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -75,7 +74,8 @@ final class design implements Runnable {
 
   @Option(
       names = "--steps",
-      description = "Batches in a full training (default 100000, or 25000 with --quick).")
+      description =
+          "Batches in a full training (default 100000, or 20000 with passes; fewer with --quick).")
   @Nullable Integer steps;
 
   @Option(
@@ -108,11 +108,15 @@ final class design implements Runnable {
     DesignSearch search =
         DesignSearch.of(foundry, data, target)
             .maxHeaters(maxHeaters != null ? maxHeaters : options.quick ? 150 : 600)
-            .steps(steps != null ? steps : options.quick ? 25_000 : 100_000)
             .passes(passes)
-            .recipe(options.applyTo(Recipe.best()).phaseNoise(phaseNoise))
+            .recipes(recipe -> options.applyTo(recipe).phaseNoise(phaseNoise))
             .threads(options.threads())
             .savingIn(output.folder().resolve("trained"));
+    if (steps != null) {
+      search.steps(steps);
+    } else if (options.quick) {
+      search.steps(IntStream.of(passes).anyMatch(count -> count > 1) ? 3000 : 25_000);
+    }
     System.out.println(data + ", with " + data.domain());
     if (!foundry.budget().has(Budget.Key.LASER_MILLIWATTS)) {
       System.out.println("With no 'laserMilliwatts' in --chip, loss costs no accuracy.");

@@ -19,6 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +43,9 @@ public final class DesignSearch {
   private final Dataset data;
   private final double target;
   private int maxHeaters = 600;
-  private int steps = 100_000;
+  private IntUnaryOperator steps = passCount -> passCount == 1 ? 100_000 : 20_000;
   private int[] passes = {1};
-  private Recipe recipe = Recipe.best();
+  private UnaryOperator<Recipe> adjust = recipe -> recipe;
   private int threads = Parallel.cores();
   private @Nullable Path folder;
   private @Nullable Progress progress;
@@ -55,6 +57,8 @@ public final class DesignSearch {
   }
 
   /**
+   * A search among meshes of up to 600 heaters, in one pass.
+   *
    * @param foundry gives its budget, heaters and nonlinearity to every mesh, and is tried itself
    * @param target the RMSE over each matrix's largest element
    */
@@ -74,9 +78,9 @@ public final class DesignSearch {
     return this;
   }
 
-  /** The batches of a full training. */
+  /** The batches of a full training: by default 100,000 for one pass and 20,000 for several. */
   public DesignSearch steps(int count) {
-    steps = count;
+    steps = passCount -> count;
     return this;
   }
 
@@ -89,9 +93,9 @@ public final class DesignSearch {
     return this;
   }
 
-  /** In place of {@code Recipe.best()}, such as for another seed or phase noise. */
-  public DesignSearch recipe(Recipe other) {
-    recipe = other;
+  /** Changes each training's {@code Recipe.best(passes)}: {@code recipes(r -> r.seed(2))}. */
+  public DesignSearch recipes(UnaryOperator<Recipe> change) {
+    adjust = change;
     return this;
   }
 
@@ -116,7 +120,7 @@ public final class DesignSearch {
     require(
         !ladders.isEmpty(),
         Text.format("no mesh of at most %d heaters has %d ports", maxHeaters, data.order()));
-    Trainings trainings = new Trainings(data, recipe, steps, folder);
+    Trainings trainings = new Trainings(data, adjust, steps, folder);
     Progress whole = progress == null ? Progress.byDefault("Searching") : progress;
 
     List<Candidate> designs = new ArrayList<>();

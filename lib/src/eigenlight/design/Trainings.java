@@ -15,7 +15,9 @@ import eigenlight.train.Recipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,15 +30,19 @@ final class Trainings {
 
   private final Dataset data;
   private final String dataName;
-  private final Recipe recipe;
-  private final int fullSteps;
+  private final UnaryOperator<Recipe> adjust;
+  // By the number of passes.
+  private final IntUnaryOperator fullSteps;
   private final @Nullable Path folder;
   private final AtomicInteger resumed = new AtomicInteger();
 
-  Trainings(Dataset data, Recipe recipe, int fullSteps, @Nullable Path folder) {
+  Trainings(
+      Dataset data,
+      UnaryOperator<Recipe> adjust,
+      IntUnaryOperator fullSteps,
+      @Nullable Path folder) {
     this.data = data;
-    // The search gives each thread a training of its own.
-    this.recipe = recipe.steps(fullSteps).threads(1).progress(Progress.NONE);
+    this.adjust = adjust;
     this.fullSteps = fullSteps;
     this.folder = folder;
     dataName = data + " " + data.training().hashCode();
@@ -48,7 +54,7 @@ final class Trainings {
   }
 
   Candidate train(String family, Network network, boolean full) {
-    Recipe used = full ? recipe : recipe.steps(steps(false)).restarts(1);
+    Recipe used = full ? recipe(network, true) : recipe(network, false).restarts(1);
     return saved(family, full, network, used.toString(), () -> used.train(network, data));
   }
 
@@ -61,13 +67,19 @@ final class Trainings {
     Network network = model.network().with(chip);
     Model same = model.with(Parameters.of(network, model.parameters().flat()));
     Model start = same.with(same.regressor().forLight(detected(same) / detected(model)));
-    Recipe gentle = recipe.restarts(1).rate(0.003).steps(steps(full));
+    Recipe gentle = recipe(network, full).restarts(1).rate(0.003);
     String method = gentle + " from " + model.parameters().hashCode();
     return saved(design.family(), true, network, method, () -> gentle.run(start, data).model());
   }
 
-  private int steps(boolean full) {
-    return full ? fullSteps : Math.max(1, fullSteps / FULL_OVER_SHORT);
+  // On one thread, since the search gives each of its threads a training of its own.
+  private Recipe recipe(Network network, boolean full) {
+    int steps = fullSteps.applyAsInt(network.passes());
+    return adjust
+        .apply(Recipe.best(network.passes()))
+        .steps(full ? steps : (steps + FULL_OVER_SHORT - 1) / FULL_OVER_SHORT)
+        .threads(1)
+        .progress(Progress.NONE);
   }
 
   private double detected(Model model) {

@@ -19,13 +19,11 @@
 //SOURCES NonlinearStage.java
 //SOURCES PackedMatrix.java
 //SOURCES Passes.java
-//SOURCES Perceptron.java
 //SOURCES PhaseFeed.java
 //SOURCES Phases.java
 //SOURCES Photodiodes.java
 //SOURCES Pipeline.java
 //SOURCES Probes.java
-//SOURCES Propagator.java
 //SOURCES RadialStage.java
 //SOURCES Readout.java
 //SOURCES RootStage.java

@@ -1,5 +1,4 @@
 //SOURCES Direction.java
-//SOURCES ElectronicNetwork.java
 //SOURCES Intervals.java
 //SOURCES Model.java
 //SOURCES ModelFile.java

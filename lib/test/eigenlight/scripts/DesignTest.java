@@ -14,7 +14,6 @@ import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
-import eigenlight.train.Recipe;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,9 +72,9 @@ class DesignTest {
   void passesMeetATargetThatTheSameHeatersMissInOne() {
     DesignSearch search =
         DesignSearch.of(ChipDesign.clements(3), Datasets.signed(3, 2000), 0.05)
-            .recipe(Recipe.best().restarts(1))
+            .recipes(recipe -> recipe.restarts(1))
             .maxHeaters(6)
-            .steps(1500);
+            .steps(600);
     DesignResult once = search.run();
     String refusal = assertThrows(InputException.class, once::model).getMessage();
     assertTrue(refusal.contains("mesh's size"), refusal);
