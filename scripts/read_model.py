@@ -7,6 +7,7 @@
 
 Answers have the chip's losses, flaws and DAC steps, and none of its detectors' random noise.
 """
+import base64
 import json
 import re
 import sys
@@ -14,7 +15,7 @@ import sys
 import numpy as np
 
 FULL_FIELD = 16
-VERSIONS = {"eigenlight-model": 2, "eigenlight-regressor": 1}
+VERSIONS = {"eigenlight-model": 3, "eigenlight-regressor": 2}
 
 
 class Model:
@@ -26,17 +27,21 @@ class Model:
         self.network, self.units = saved["network"], saved["units"]
         self.chip = saved.get("chip") or {"mesh": self.network["mesh"]}  # Version 1 has no chip.
         self.hardware = saved.get("hardware", {})
-        self.values = {key: np.array(value, float) for key, value in saved["parameters"].items()}
-        self.inputs, self.layers = parse_mesh(self.chip["mesh"])
+        self.values = {key: numbers(value) for key, value in saved["parameters"].items()}
+        self.question = saved.get("question", {"order": self.network.get("order")})
+        self.modulated = self.chip.get("lit", "modulated") == "modulated"
+        self.sections = saved.get("sections") or sections_of_shape(self.chip)
 
     def solve(self, matrix):
-        """A symmetric matrix's eigenvalues, from large to small."""
-        a, order = np.array(matrix, float), self.network.get("order")
-        if a.shape != (order, order) or not np.isfinite(a).all() or np.abs(a - a.T).max() > 1e-9 * np.abs(a).max():
-            raise ValueError(f"the model takes a finite symmetric matrix of order {order}")
-        a, scale, shift = into_domain(a, self.json["domain"])
+        """A symmetric or Hermitian matrix's eigenvalues, from large to small."""
+        a, order = np.array(matrix, complex), self.question["order"]
+        if a.shape != (order, order) or not np.isfinite(a).all() or np.abs(a - a.conj().T).max() > 1e-9 * np.abs(a).max():
+            raise ValueError(f"the model takes a finite symmetric or Hermitian matrix of order {order}")
+        a, scale, shift = into_domain(real_if_it_is(a), self.json["domain"])
         a, inner_scale, inner_shift = into_form(a, self.json.get("form", "as-given"))
-        outputs = self.predict(a[np.triu_indices(order)])
+        if np.iscomplexobj(a) and not self.question.get("hermitian"):
+            raise ValueError("the model is for real matrices, and this one is complex")
+        outputs = self.predict(row_of(a)[: len(self.units["elementCentres"])])[:order]
         return shift + scale * (inner_shift + inner_scale * np.sort(outputs)[::-1])
 
     def predict(self, row):
@@ -44,9 +49,9 @@ class Model:
         values, units, detector = self.values, self.units, self.network["detector"]
         if np.shape(row) != np.shape(units["elementCentres"]):
             raise ValueError(f"the model takes a row of {len(units['elementCentres'])} numbers")
-        fields = self.fields((np.array(row, float) - units["elementCentres"]) / units["elementSpreads"])
+        x = (np.array(row, float) - units["elementCentres"]) / units["elementSpreads"]
         outputs = len(units["eigenvalueCentres"])
-        signal = (fields.real if detector == "none" else np.abs(fields) ** 2) * np.exp(values["log-output-ratio"])
+        signal = self.signals(x) * np.exp(values["log-output-ratio"])
         if detector == "affine":
             y = values["port-scales"].reshape(outputs, -1) @ signal + values["port-offsets"]
         elif detector == "per-port":
@@ -55,29 +60,38 @@ class Model:
             y = signal[:outputs]
         return units["eigenvalueCentres"] + units["eigenvalueSpread"] * y
 
-    def fields(self, x):
-        """The field at each port, for a standardised row."""
-        modulated, feeds_phases = "lit" not in self.chip, self.network["feed"] in ("phases", "modulators")
-        phases = self.values["phases"].copy()
-        if feeds_phases:
-            fed = self.values["weights"].reshape(-1, len(x)) @ x
-            phases[: len(fed)] += fed
-        else:
-            phases = np.concatenate([np.zeros(2 * self.inputs), phases])
+    def signals(self, x):
+        """What the detectors give for a standardised row, pass after pass."""
+        passes, weights = self.network.get("passes", 1), self.values["weights"]
+        if passes == 1:
+            fields = self.fields(x, self.values["phases"], weights)
+            return fields.real if self.network["detector"] == "none" else np.abs(fields) ** 2
+        signals = []
+        for phases in self.values["phases"].reshape(passes, -1):
+            inputs = np.concatenate([x, *signals[max(0, len(signals) - self.network["memory"]) :]])
+            own, weights = np.split(weights, [len(phases) * len(inputs)])
+            signals.append(np.abs(self.fields(inputs, phases, own)) ** 2 / self.values["mean-intensity"] - 1)
+        return np.concatenate(signals)
+
+    def fields(self, x, phases, weights):
+        """The field at each port, from one pass's inputs, phases and weights."""
+        first = self.sections[0]
+        if self.network["feed"] not in ("phases", "modulators"):
+            # The modulators are taken to make the fields that the feed asks for.
+            arms = np.abs(FULL_FIELD * self.arms(first)[::2] * self.flaws("sources", 0, 2 * first["outputs"]))
+            turns = self.turns(np.concatenate([np.zeros(len(arms)), phases]))
+            return self.through(self.sections[1:], self.fed_fields(x, arms[::2], arms[1::2]), turns)
+        fed = weights.reshape(-1, len(x)) @ x
+        turns = self.turns(phases + np.pad(fed, (0, len(phases) - len(fed))))
+        sources = first["inputs"]
+        lit = range(sources) if self.modulated else [sources // 2] if self.chip["lit"] == "switched" else self.chip["lit"]
+        z = FULL_FIELD * np.isin(np.arange(sources), lit) * self.flaws("sources", 0, sources)
+        return self.through(self.sections, z, turns)
+
+    def turns(self, phases):
+        """Each heater's factor on the field."""
         phases[self.hardware.get("stuckHeaters", [])] = self.hardware.get("stuckRadians", [])
-        turns = np.exp(1j * self.quantised(phases))
-        if modulated:
-            mesh_arms = sum(arms_of(kind, width) for kind, _, width in self.layers)
-            arms = self.flaws("arms", mesh_arms, 4 * self.inputs)[::2] * self.flaws("sources", 0, 2 * self.inputs)
-            arms *= FULL_FIELD / 2 * self.passing("shifter") * self.passing("junction") ** 2
-            if feeds_phases:
-                z = (arms * turns[: len(arms)]).reshape(-1, 2).sum(axis=1)
-            else:
-                z = self.fed_fields(x, np.abs(arms[::2]), np.abs(arms[1::2]))
-            return self.through_mesh(z, turns[len(arms) :])
-        lit = [self.inputs // 2] if self.chip["lit"] == "switched" else self.chip["lit"]
-        z = FULL_FIELD * np.isin(np.arange(self.inputs), lit) * self.flaws("sources", 0, self.inputs)
-        return self.through_mesh(z, turns)
+        return np.exp(1j * self.quantised(phases))
 
     def fed_fields(self, x, a, b):
         """The inputs of a feed that sets fields. a and b are the sizes of the modulators' arms."""
@@ -85,7 +99,7 @@ class Model:
         if feed == "linear":
             v = values["weights"].reshape(-1, len(x)) @ x + values["bias"]
         else:
-            v = x if self.inputs == len(x) else square(x, self.network["order"]).ravel()
+            v = x if len(a) == len(x) else square(x, self.network["order"]).ravel()
             v = values["weights"] * v + values["bias"] if feed == "scaled" else v
         ratio = np.exp(values["log-input-ratio"])
         if encoding == "intensity":
@@ -98,35 +112,27 @@ class Model:
             size = np.maximum(np.minimum(size, a + b), np.abs(a - b))
         return (z * size / now).astype(complex)
 
-    def through_mesh(self, z, turns):
-        heater = arm = element = gain = 0
-        for kind, pairs, width in self.layers:
-            if kind == "a":
-                z = np.array([field * self.nonlinear(abs(field) ** 2, element + k) for k, field in enumerate(z)])
-                element += width
-            elif kind == "g":
-                z = z * np.sqrt(self.values["gains"][gain])
+    def through(self, sections, z, turns):
+        element = gain = 0
+        for section in sections:
+            if section["kind"] == "nonlinear":
+                for channel in section["elements"]:
+                    z[channel] *= self.nonlinear(abs(z[channel]) ** 2, element)
+                    element += 1
+            elif section["kind"] == "gain":
+                z[section["elements"]] *= np.sqrt(self.values["gains"][gain])
                 gain += 1
             else:
-                shifted = pairs if kind == "m" else list(range(width))
-                z[shifted] *= turns[heater : heater + len(shifted)] * self.passing("shifter")
-                arms = z[:, None] * self.flaws("arms", arm, arms_of(kind, width)).reshape(width, -1)
-                z = self.joined(kind, pairs, arms)
-                heater, arm = heater + len(shifted), arm + arms.size
+                z[section["shifted"]] *= turns[section["heaters"]]
+                arriving = z[:, None] * self.arms(section).reshape(len(z), -1)
+                z = np.zeros(section["outputs"], complex)
+                np.add.at(z, section["targets"], arriving.ravel())
         return z
 
-    def joined(self, kind, pairs, arms):
-        """Sums the arms, a row for each channel, into the next channels."""
-        width, lower, upper = len(arms), arms[:, 0], arms[:, 1]
-        if kind == "u":
-            fourier = np.exp(2j * np.pi * np.outer(range(width), range(width)) / width) / np.sqrt(width)
-            return (arms[:, :width] * fourier).sum(axis=0) * self.passing("multiport")
-        if kind in "nw":
-            wide = (np.append(lower, 0) + np.append(0, upper)) / 2 * self.passing("junction") ** 2
-            return wide if kind == "w" else wide[1:-1]
-        z, k, half = lower.copy(), np.array(pairs, int), self.passing("coupler") / np.sqrt(2)
-        z[k], z[k + 1] = half * (lower[k] + 1j * lower[k + 1]), half * (1j * upper[k] + upper[k + 1])
-        return z
+    def arms(self, section):
+        """The factor on each of a section's arms: as designed, times the hardware's."""
+        designed = np.array(section["re"]) + 1j * np.array(section["im"])
+        return designed * self.flaws("arms", section["firstArm"], len(designed))
 
     def nonlinear(self, intensity, element):
         """The factor on the field."""
@@ -142,15 +148,12 @@ class Model:
     def quantised(self, phases):
         if "dacBits" not in self.chip:
             return phases
-        reach, last = np.pi * (self.chip["maxVolts"] / self.chip["piVolts"]) ** 2, 2 ** self.chip["dacBits"] - 1
+        chip = self.chip
+        most_volts = chip["maxMilliamps"] * chip["ohms"] / 1000 if chip.get("drive") == "milliamps" else chip["maxVolts"]
+        reach, last = np.pi * (most_volts / chip["piVolts"]) ** 2, 2 ** chip["dacBits"] - 1
         gap = max(0, np.pi - reach / 2)
         wrapped = np.clip((phases + gap) % (2 * np.pi) - gap, 0, reach)
         return reach * (np.rint(last * np.sqrt(wrapped / reach)) / last) ** 2
-
-    def passing(self, part):
-        """The share of a field's amplitude that passes a component."""
-        usual = 0 if part == "shifter" else self.chip.get("couplerLossDb", 0)
-        return 10 ** (-self.chip.get(part + "LossDb", usual) / 20)
 
     def flaws(self, key, first, count):
         """The hardware's complex factors, which are 1 past the end of their list."""
@@ -171,6 +174,58 @@ LAWS = {
     ),
     "self-phase-modulation": (["radiansPerIntensity"], lambda i, gain: np.exp(1j * gain * i)),
 }
+
+
+def numbers(stored):
+    """A list of numbers, or base64 text of little-endian floats."""
+    return np.array(np.frombuffer(base64.b64decode(stored), "<f4") if isinstance(stored, str) else stored, float)
+
+
+def sections_of_shape(chip):
+    """The sections of a plain shape, which a model file does not list."""
+
+    def passing(part):
+        usual = 0 if part == "shifter" else chip.get("couplerLossDb", 0)
+        return 10 ** (-chip.get(part + "LossDb", usual) / 20)
+
+    def arms_of(kind, pairs, width, k):
+        """The target and the factor of each of channel k's arms."""
+        if kind == "u":
+            fourier = np.exp(2j * np.pi * k * np.arange(width) / width) / np.sqrt(width)
+            return list(enumerate(fourier * passing("multiport"))) + [(0, 0)] * (width == 1)
+        half = passing("junction") ** 2 / 2
+        if kind == "modulators":
+            return [(k // 2, half), (0, 0)]
+        if kind == "w":
+            return [(k, half), (k + 1, half)]
+        if kind == "n":
+            return [(to, half) if 0 <= to < width - 1 else (0, 0) for to in (k - 1, k)]
+        lower = k if k in pairs else k - 1
+        if lower not in pairs:
+            return [(k, 1), (0, 0)]
+        return [(to, passing("coupler") / np.sqrt(2) * (1 if to == k else 1j)) for to in (lower, lower + 1)]
+
+    inputs, layers = parse_mesh(chip["mesh"])
+    modulators = [("modulators", [], 2 * inputs)] * (chip.get("lit", "modulated") == "modulated")
+    sections, heater = [], 0
+    for kind, pairs, width in modulators + layers:
+        if kind in ("a", "g"):
+            sections.append({"kind": "nonlinear" if kind == "a" else "gain", "inputs": width, "elements": range(width)})
+            continue
+        shifted = pairs if kind == "m" else list(range(width))
+        arms = [(to, factor * passing("shifter") ** (k in shifted)) for k in range(width) for to, factor in arms_of(kind, pairs, width, k)]
+        targets, factors = map(np.array, zip(*arms))
+        outputs = {"n": width - 1, "w": width + 1, "modulators": inputs}.get(kind, width)
+        heaters = list(range(heater, heater + len(shifted)))
+        sections.append({"kind": "linear", "inputs": width, "outputs": outputs, "shifted": shifted, "heaters": heaters,
+                         "targets": targets, "re": factors.real, "im": factors.imag})
+        heater += len(shifted)
+    # The modulators' arms are numbered last.
+    arm = 0
+    for section in sections[len(modulators) :] + sections[: len(modulators)]:
+        section["firstArm"] = arm
+        arm += len(section.get("targets", []))
+    return sections
 
 
 def parse_mesh(shape):
@@ -195,8 +250,13 @@ def parse_mesh(shape):
     return int(first), layers
 
 
-def arms_of(kind, width):
-    return 0 if kind in "ag" else width * (max(2, width) if kind == "u" else 2)
+def real_if_it_is(a):
+    return a if a.imag.any() else a.real
+
+
+def row_of(a):
+    """The upper triangle's real parts, and then the imaginary parts above the diagonal."""
+    return np.append(a[np.triu_indices(len(a))].real, a[np.triu_indices(len(a), 1)].imag)
 
 
 def square(upper, order):
@@ -207,14 +267,14 @@ def square(upper, order):
 
 def into_domain(a, domain):
     """The placed matrix, scale and shift: an eigenvalue is shift + scale × the placed one's."""
-    order, kind, upper = len(a), domain["kind"], a[np.triu_indices(len(a))]
+    order, kind, upper = len(a), domain["kind"], a[np.triu_indices(len(a))].real
     if kind == "signed":
-        a = flipped(ordered(a))
-        return stretched(a, a[0, 0] / 2 + a[-1, -1] / 2, 5)
+        a = rephased(ordered(a))
+        return stretched(a, a[0, 0].real / 2 + a[-1, -1].real / 2, 5)
     if kind == "non-negative":
-        a, top = flipped(a), domain["range"]
+        a, top = rephased(a), domain["range"]
         off_diagonal = a - np.diag(np.diag(a))
-        if off_diagonal.min() >= 0:
+        if np.isrealobj(a) and off_diagonal.min() >= 0:
             if top / 2 <= np.abs(a).max() <= top and is_semidefinite(a):
                 return a, 1, 0
             bound = (np.diag(a) - off_diagonal.sum(axis=1)).min()
@@ -222,9 +282,10 @@ def into_domain(a, domain):
     elif kind == "family":
         least, greatest = np.array(domain["least"]), np.array(domain["greatest"])
         margin = 0.2 * (greatest - least) + 1e-6 * (greatest - least).max() / (10 if order == 2 else 5)
-        if ((upper >= least - margin) & (upper <= greatest + margin)).all():
+        row, beyond = np.split(row_of(a), [len(least)])
+        if ((row >= least - margin) & (row <= greatest + margin)).all() and not beyond.any():
             return a, 1, 0
-    elif kind == "normal":
+    elif kind == "normal" and np.isrealobj(a):
         largest, sigma = np.abs(a).max(), domain["sigma"]
         if largest == 0:
             return a, 0, 0
@@ -239,9 +300,9 @@ def into_domain(a, domain):
 def into_form(a, form):
     if form != "centred":
         return {"as-given": a, "sorted": ordered(a)}[form], 1, 0
-    a = flipped(ordered(a))
-    a, scale, shift = stretched(a, a[0, 0] + np.mean(np.diag(a) - a[0, 0]), 5)
-    more = 1 if len(a) == 2 or scale == 0 else np.sqrt(np.mean(a**2)) / 2.5
+    a = rephased(ordered(a))
+    a, scale, shift = stretched(a, (a[0, 0] + np.mean(np.diag(a) - a[0, 0])).real, 5)
+    more = 1 if len(a) == 2 or scale == 0 else np.sqrt(np.mean(np.abs(a) ** 2)) / 2.5
     return a / more, scale * more, shift
 
 
@@ -252,21 +313,23 @@ def stretched(a, shift, largest):
 
 
 def ordered(a):
-    rows = np.argsort(-np.diag(a), kind="stable")
+    rows = np.argsort(-np.diag(a).real, kind="stable")
     return a[np.ix_(rows, rows)]
 
 
-def flipped(a):
-    """Makes the elements positive along a spanning tree, grown breadth first from the first row."""
-    signs = np.zeros(len(a))
+def rephased(a):
+    """Makes the elements real and positive along a spanning tree, grown breadth first from the first row."""
+    turns = np.zeros(len(a), a.dtype)
     for root in range(len(a)):
-        queue = [] if signs[root] else [root]
-        signs[queue] = 1
+        queue = [] if turns[root] else [root]
+        turns[queue] = 1
         for row in queue:
-            found = np.flatnonzero((signs == 0) & (a[row] != 0))
-            signs[found] = signs[row] * np.sign(a[row, found])
+            found = np.flatnonzero((turns == 0) & (a[row] != 0))
+            turns[found] = turns[row] * np.conj(a[row, found] / np.abs(a[row, found]))
             queue.extend(found)
-    return a * np.outer(signs, signs)
+    a = a * np.outer(turns.conj(), turns)
+    # An imaginary part that rounding alone could have left is none.
+    return real_if_it_is(np.where(np.abs(a.imag) > 1e-14 * np.abs(a.real), a, a.real))
 
 
 def is_semidefinite(a):
@@ -287,6 +350,6 @@ if __name__ == "__main__":
     try:
         model = Model(sys.argv[1])
         for text in sys.argv[2:]:
-            print(*model.solve([row.replace(",", " ").split() for row in text.split(";")]))
+            print(*model.solve([[complex(cell.replace("i", "j")) for cell in row.replace(",", " ").split()] for row in text.split(";")]))
     except (OSError, ValueError) as fault:
         sys.exit(f"error: {fault}")

@@ -1,5 +1,6 @@
 //SOURCES ../Lib.java
 //SOURCES eigenlight/optics/RandomOptics.java
+//SOURCES eigenlight/optics/PlainNetlist.java
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import eigenlight.data.Dataset;
@@ -12,13 +13,17 @@ import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
+import eigenlight.optics.ChipDesign.Arm;
+import eigenlight.optics.ChipDesign.Cell;
 import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Hardware;
+import eigenlight.optics.Layer;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Network;
 import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
+import eigenlight.optics.PlainNetlist;
 import eigenlight.optics.RandomOptics;
 import eigenlight.train.Model;
 import eigenlight.train.Recipe;
@@ -27,6 +32,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -50,13 +56,16 @@ final class ReaderCases {
   public static void main(String[] args) throws IOException {
     ReaderCases all = new ReaderCases(Path.of(args[0]));
     all.addStored(Path.of("lib/test/released"));
+    all.addStored(Path.of("lib/test/released/66e33c4"));
     all.addStored(Path.of("data/models"));
     all.addRandom();
+    all.addHermitian();
     JSON.std.write(all.cases, all.folder.resolve("cases.json").toFile());
   }
 
   private void addStored(Path stored) throws IOException {
-    try (Stream<Path> files = Files.list(stored)) {
+    try (Stream<Path> files =
+        Files.list(stored).filter(file -> file.toString().endsWith(".json"))) {
       for (Path file : files.sorted().toList()) {
         if (Files.readString(file).contains("\"eigenlight-model\"")) {
           addMatrices(file);
@@ -81,6 +90,9 @@ final class ReaderCases {
     networks.add(Network.of(3, Mesh.parse("9 n a c")).with(Feed.SCALED));
     networks.add(Network.of(2, Mesh.parse("4 c2")).with(Feed.DIRECT));
     networks.addAll(Stream.generate(() -> RandomOptics.network(random)).limit(200).toList());
+    for (int i = 0; i < 60; i++) {
+      networks.add(asBuilt(i));
+    }
     for (Network drawn : networks) {
       // A feed of fields cannot train under a budget, so the budget joins afterwards.
       Network plain = drawn.with(drawn.chip().with(Budget.IDEAL));
@@ -105,6 +117,34 @@ final class ReaderCases {
         cases.add(
             Map.of("file", file.toString(), "rows", List.of(row), "answers", List.of(answer)));
       }
+    }
+  }
+
+  // Any cell or netlist, with shuffled heaters, some meters, current drive and passes.
+  private Network asBuilt(int index) {
+    ChipDesign chip =
+        index % 2 == 0
+            ? PlainNetlist.random(4, 25, random).load(folder.resolve("chip.json"), Map.of(), random)
+            : ChipDesign.of("4 m2 a m c m")
+                .withCell(Cell.values()[index % 3])
+                .withArm(Arm.values()[random.nextInt(2)]);
+    if (index % 5 == 0) {
+      return Network.of(2, chip).with(index % 3 == 0 ? Feed.MODULATORS : Feed.LINEAR);
+    }
+    List<String> heaters = new ArrayList<>(chip.lit(0, 2).schematic().heaters());
+    Collections.shuffle(heaters, random);
+    chip = chip.lit(0, 2).withHeaterNames(heaters).watched(1, 0).withCurrentDrive(7);
+    boolean amplified = chip.mesh().count(Layer.Kind.GAIN) > 0;
+    return Network.of(2, chip).withPasses(amplified ? 1 : 1 + index % 4).withMemory(index % 3);
+  }
+
+  private void addHermitian() {
+    for (int order = 2; order <= 4; order++) {
+      Path file = folder.resolve(cases.size() + ".json");
+      Network network = Network.of(order, ChipDesign.clements(6)).withPasses(4);
+      Recipe recipe = Recipe.best().restarts(1).steps(20).vectors(order == 2);
+      recipe.train(network, Datasets.hermitian(order, 200)).save(file);
+      addMatrices(file);
     }
   }
 
@@ -152,6 +192,7 @@ final class ReaderCases {
     for (MatrixKind kind : MatrixKind.values()) {
       matrices.add(Families.of(kind, order, random.nextLong()).get());
     }
+    matrices.add(Families.hermitian(MatrixKind.UNIFORM, order, random.nextLong()).get());
     List<double[]> answers = new ArrayList<>();
     for (SymmetricMatrix matrix : matrices) {
       try {
@@ -160,7 +201,19 @@ final class ReaderCases {
         answers.add(new double[0]);
       }
     }
-    List<double[]> uppers = matrices.stream().map(SymmetricMatrix::upper).toList();
-    cases.add(Map.of("file", file.toString(), "matrices", uppers, "answers", answers));
+    List<List<double[][]>> given = matrices.stream().map(ReaderCases::parts).toList();
+    cases.add(Map.of("file", file.toString(), "matrices", given, "answers", answers));
+  }
+
+  /** Its real part and its imaginary part. */
+  private static List<double[][]> parts(SymmetricMatrix matrix) {
+    int order = matrix.order();
+    double[][] re = new double[order][order];
+    double[][] im = new double[order][order];
+    for (int i = 0; i < order * order; i++) {
+      re[i / order][i % order] = matrix.get(i / order, i % order);
+      im[i / order][i % order] = matrix.imaginary(i / order, i % order);
+    }
+    return List.of(re, im);
   }
 }

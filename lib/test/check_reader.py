@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 sys.path.insert(0, "scripts")
-from read_model import Model, square
+from read_model import Model
 
 TOLERANCE = 5e-5  # Of the largest answer. Java's engine works in single precision.
 
@@ -17,7 +17,7 @@ for case in cases:
     misses = []
     for given, expected in zip(case.get("matrices") or case["rows"], case["answers"]):
         try:
-            found = model.predict(given) if "rows" in case else model.solve(square(given, model.network["order"]))
+            found = model.predict(given) if "rows" in case else model.solve(np.array(given[0]) + 1j * np.array(given[1]))
         except ValueError:
             found = []
         if len(found) != len(expected):

@@ -511,6 +511,20 @@ public final class ChipDesign {
     return known;
   }
 
+  /**
+   * The sections as JSON, for a model file, so that another program can run it without laying a
+   * netlist out. There are none for a plain shape, whose sections are easy to work out.
+   */
+  public List<Map<String, Object>> sectionsToJson() {
+    boolean plain =
+        !mesh.isNetlist()
+            && cell() == Cell.BEFORE
+            && arm() == Arm.LOWER
+            && names.shifters().equals(names.own())
+            && build.watched().isEmpty();
+    return plain ? List.of() : sections().stream().map(Section::toJson).toList();
+  }
+
   /** The number of arms in all sections. */
   public int arms() {
     int arms = 0;

@@ -1,6 +1,9 @@
 package eigenlight.optics;
 
+import eigenlight.io.Names;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One slice across a chip, which is all that a simulation needs to know of it. In a linear section
@@ -76,5 +79,20 @@ public record Section(
   /** An arm's number on the whole chip, by which {@link Hardware} knows it. */
   public int armNumber(int channel, int side) {
     return firstArm + channel * armsPerChannel() + side;
+  }
+
+  Map<String, Object> toJson() {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("kind", kind.mixes() ? "linear" : Names.of(kind));
+    json.put("inputs", inputs);
+    json.put("outputs", outputs);
+    json.put("shifted", shifted);
+    json.put("heaters", heaters);
+    json.put("elements", elements);
+    json.put("firstArm", firstArm);
+    json.put("targets", arms.stream().map(Arm::target).toList());
+    json.put("re", arms.stream().map(Arm::re).toList());
+    json.put("im", arms.stream().map(Arm::im).toList());
+    return json;
   }
 }

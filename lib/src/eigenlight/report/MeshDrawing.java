@@ -151,7 +151,7 @@ final class MeshDrawing implements Panel {
       g.setStroke(at.stroke());
       g.setColor(section.layer() < 0 ? Color.LIGHT_GRAY : colourBefore(i, channel));
       double start = section.layer() < 0 ? at.y(section.outputs(), channel >> 1) : y;
-      bend(g, at.x(i) - (i == 0 ? 8 : 0), start, at.x(i + 0.1), y);
+      bend(g, at.x(i) - (section.layer() < 0 ? 8 : 0), start, at.x(i + 0.1), y);
       bend(g, at.x(i + 0.1), y, at.x(i + 0.45), y);
       if (!section.kind().mixes()) {
         g.setColor(colourBefore(i + 1, channel));
@@ -240,7 +240,7 @@ final class MeshDrawing implements Panel {
       double length = text.getFontMetrics().getStringBounds(name, text).getWidth();
       double room = (section.layer() < 0 ? 0.25 : 0.45) * at.pitch();
       double fit = Math.min(1, Math.min(0.55 * at.step() / length, room / NAME_POINTS));
-      text.translate(x - fit * length / 2, y - size / 2 - 1.5);
+      text.translate(x - fit * length / 2, y - size / 2 - 2.5 * fit);
       text.scale(fit, fit);
       text.drawString(name, 0, 0);
       text.dispose();

@@ -1,7 +1,5 @@
 package eigenlight.optics;
 
-import static org.junit.jupiter.api.Assertions.assertNull;
-
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.apache.commons.math3.complex.Complex;
 import org.apache.commons.math3.complex.ComplexUtils;
 
@@ -108,8 +107,9 @@ public final class PlainNetlist {
 
   /** The field at each watched output. The chip gives only its names, its laser and its law. */
   public Complex[] fields(ChipDesign chip, double[] phases) {
-    Map<String, String> feeds = new HashMap<>();
-    connections.forEach((from, to) -> assertNull(feeds.put(to, from), "a port has one feed"));
+    // The collector fails if a port has two feeds.
+    Map<String, String> feeds =
+        connections.keySet().stream().collect(Collectors.toMap(connections::get, from -> from));
     Map<String, Complex> known = new HashMap<>();
     chip.lit().forEach(input -> known.put(ports.get("in" + input), new Complex(16)));
     Map<String, Double> turns = new HashMap<>();
@@ -153,7 +153,7 @@ public final class PlainNetlist {
       case "coupler" -> in.apply(out).add(in.apply(1 - out).multiply(Complex.I)).multiply(half);
       case "gain", "waveguide" -> first;
       case "nonlinear" -> {
-        double intensity = PlainModel.power(first);
+        double intensity = Math.pow(first.abs(), 2);
         yield turned(first, run.law.phaseAt(intensity, run.law.values()))
             .multiply(run.law.amplitudeAt(intensity, run.law.values()));
       }
