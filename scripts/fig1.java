@@ -58,18 +58,13 @@ final class fig1 implements Runnable {
 
     int order = model.order();
     ChipDesign chip = model.network().chip();
-    double detected =
-        chip.watched().stream()
-            .limit(model.network().detectors())
-            .mapToDouble(port -> light.meanIntensity(light.outputDepth(), port))
-            .sum();
     Mesh mesh = model.network().mesh();
     Summary summary =
         new Summary()
             .add(order, "network", "layers", mesh.depth())
             .add(order, "network", "phases", mesh.phases())
             .add(order, "network", "light-in", light.power(0))
-            .add(order, "network", "light-detected", detected);
+            .add(order, "network", "light-detected", light.detected(model.network()));
     output.save(summary);
 
     Figure alone = LightPlots.drawing(model, given).figure();

@@ -126,14 +126,17 @@ final class ReaderCases {
         index % 2 == 0
             ? PlainNetlist.random(4, 25, random).load(folder.resolve("chip.json"), Map.of(), random)
             : ChipDesign.of("4 m2 a m c m")
-                .withCell(Cell.values()[index % 3])
-                .withArm(Arm.values()[random.nextInt(2)]);
+                .withCell(List.of(Cell.values()).get(index % 3))
+                .withArm(random.nextBoolean() ? Arm.LOWER : Arm.UPPER);
     if (index % 5 == 0) {
       return Network.of(2, chip).with(index % 3 == 0 ? Feed.MODULATORS : Feed.LINEAR);
     }
-    List<String> heaters = new ArrayList<>(chip.lit(0, 2).schematic().heaters());
+    List<String> heaters = new ArrayList<>(chip.lit(0).schematic().heaters());
     Collections.shuffle(heaters, random);
-    chip = chip.lit(0, 2).withHeaterNames(heaters).watched(1, 0).withCurrentDrive(7);
+    List<Integer> watched = new ArrayList<>(chip.watched());
+    Collections.shuffle(watched, random);
+    chip = chip.lit(0, 1, 2, 3).withHeaterNames(heaters).withCurrentDrive(7);
+    chip = chip.watched(watched.subList(0, watched.size() - index % 2));
     boolean amplified = chip.mesh().count(Layer.Kind.GAIN) > 0;
     return Network.of(2, chip).withPasses(amplified ? 1 : 1 + index % 4).withMemory(index % 3);
   }

@@ -45,6 +45,8 @@ final class GainStage implements Stage {
       }
       float alpha = work.gainRate;
       float wanted = work.gainLevel * amplified.length * weight / power;
+      // No gain can bring a dark waveguide up to the level.
+      wanted = power > 0 ? wanted : work.values[beta];
       work.values[beta] = (1 - alpha) * work.values[beta] + alpha * wanted;
     }
     factor = (float) Math.sqrt(work.values[beta]);

@@ -80,6 +80,15 @@ public final class Light {
     return sum;
   }
 
+  /** The mean intensity summed over the outputs that a network reads. */
+  public double detected(Network network) {
+    double sum = 0;
+    for (int output : network.chip().watched().subList(0, network.detectors())) {
+      sum += meanIntensity(outputDepth(), output);
+    }
+    return sum;
+  }
+
   /** The mean intensity summed over all waveguides. */
   public double power(int depth) {
     return power(depth, widths[depth]);

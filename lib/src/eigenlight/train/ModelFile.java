@@ -19,6 +19,7 @@ import eigenlight.optics.Parameters;
 import eigenlight.optics.Part;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -58,6 +59,10 @@ public final class ModelFile {
   public static Map<String, Object> toJson(Regressor regressor) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("chip", regressor.network().chip().toJson());
+    List<Map<String, Object>> sections = regressor.network().chip().sectionsToJson();
+    if (!sections.isEmpty()) {
+      json.put("sections", sections);
+    }
     json.put("network", toJson(regressor.network()));
     if (!regressor.hardware().equals(Hardware.IDEAL)) {
       json.put("hardware", regressor.hardware().toJson());
@@ -146,6 +151,7 @@ public final class ModelFile {
   }
 
   public static Regressor regressor(JsonObject json, Nonlinearity... own) {
+    json.ignore("sections"); // They are for other readers, and follow from the chip.
     JsonObject electronics = json.object("network");
     // Version 1 names only a mesh, and means the paper's modulators and absorber.
     ChipDesign chip =

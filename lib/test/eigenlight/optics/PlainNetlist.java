@@ -70,7 +70,7 @@ public final class PlainNetlist {
         }
       }
       for (int port = 0; port < outs; port++) {
-        if (ends.size() < 3 || random.nextInt(12) > 0) {
+        if (port == 0 || random.nextInt(4) > 0) {
           ends.add(name + ",out" + port);
         }
       }
