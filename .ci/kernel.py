@@ -14,7 +14,7 @@ class KernelTest(unittest.TestCase):
     def setUpClass(cls):
         cls.manager, cls.client = start_new_kernel(kernel_name="eigenlight", startup_timeout=180)
         code = "int unrun = 1;\nDatasets.pap"
-        cls.first_completion = cls.client.complete(code, len(code), reply=True)["content"]
+        cls.first_completion = cls.client.complete(code, len(code), reply=True, timeout=120)["content"]
 
     @classmethod
     def tearDownClass(cls):
@@ -98,6 +98,73 @@ class KernelTest(unittest.TestCase):
         outputs = self.cell("model = " + train, stop_when="%")
         self.assertEqual(["Stopped."], outputs[-1]["traceback"])
         self.assertEqual("true", self.value("model == kept"))
+
+    def test_stop_ends_a_parallel_stream(self):
+        self.cell("var begun = new java.util.concurrent.atomic.AtomicLong();")
+        train = "Recipe.paper().epochs(200_000).train(Networks.paperChip(2), Datasets.paper(2));"
+        for work in [train, "while (true) begun.incrementAndGet();"]:
+            each = 'begun.incrementAndGet(); System.out.println("go"); ' + work
+            code = "IntStream.range(0, 64).parallel().forEach(i -> { %s })" % each
+            self.assertEqual(["Stopped."], self.cell(code, "go")[-1]["traceback"])
+            begun = self.value("begun.get()")
+            time.sleep(0.5)
+            self.assertEqual(begun, self.value("begun.get()"))
+            self.assertEqual("0", self.value("ForkJoinPool.commonPool().getActiveThreadCount()"))
+        self.assertEqual("4950", self.value("IntStream.range(0, 100).parallel().sum()"))
+
+    def test_a_failed_declaration_keeps_the_earlier_value(self):
+        self.cell("var mine = Models.chip(2); var before = mine;")
+        for code in ["var mine = Models.chip(99);", 'var mine = Model.load("absent.json");']:
+            self.assertEqual("mine keeps its earlier value.", self.cell(code)[-1]["traceback"][-1])
+            self.assertEqual("true", self.value("mine != null && mine == before"))
+        self.cell("var mine = Models.chip(missing);")
+        self.assertEqual("true", self.value("mine != null && mine == before"))
+        endless = 'Stream.of(before).peek(m -> { System.out.println("go"); while (true); })'
+        self.cell("var mine = %s.toList().get(0);" % endless, "go")
+        self.assertEqual("true", self.value("mine != null && mine == before"))
+        self.assertEqual("mine has no value.", self.cell("var mine = 1 / 0;")[-1]["traceback"][-1])
+
+    def test_shift_tab_shows_the_description(self):
+        for code, after, words in [
+            ('ChipDesign.of("8 m8").lit(', "", "The laser enters these inputs"),
+            ("ChipDesign.clem", "ents(8)", "A Clements mesh with the laser"),
+            ("Chip c = null; c.read(", "", "Only a chip with a switch"),
+            ("var b = Bench", "", "A chip on a lab bench"),
+        ]:
+            reply = self.client.inspect(code + after, len(code), reply=True, timeout=120)["content"]
+            self.assertIn(words, reply["data"]["text/plain"])
+            self.assertNotIn("{@", reply["data"]["text/plain"])
+
+    def test_a_silent_cell_shows_nothing_and_is_not_in_the_history(self):
+        count = self.client.execute("int quiet = 1;", reply=True, timeout=120)["content"]["execution_count"]
+        request = self.client.execute('System.out.println("x"); ++quiet', silent=True)
+        self.assertEqual([], self.outputs(request))
+        self.assertEqual("2", self.value("quiet"))
+        cells = [[1, count, "int quiet = 1;"], [1, count + 1, "quiet"]]
+        for query in [
+            {"hist_access_type": "tail", "n": 2},
+            {"hist_access_type": "range", "start": count, "stop": count + 2},
+            {"hist_access_type": "search", "pattern": "*qu?et*"},
+        ]:
+            self.assertEqual(cells, self.client.history(reply=True, timeout=120, **query)["content"]["history"])
+
+    def test_characters_stay_whole_however_they_are_written(self):
+        text = "σ→𝛌" * 3000
+        bytewise = 'for (byte b : "σ→𝛌".repeat(3000).getBytes("UTF-8")) System.out.write(b);'
+        for code in [bytewise, 'System.out.print("σ→𝛌".repeat(3000));']:
+            self.assertEqual(text, "".join(output["text"] for output in self.cell(code)))
+
+    def test_shutdown_ends_a_busy_kernel(self):
+        busy = 'System.out.println("go"); while (true) LockSupport.park();'
+        self.cell("import java.util.concurrent.locks.*;")
+        self.client.execute(busy)
+        while "go\n" != self.client.get_iopub_msg(timeout=120)["content"].get("text"):
+            pass
+        self.client.shutdown()
+        self.assertEqual("shutdown_reply", self.client.get_control_msg(timeout=30)["msg_type"])
+        self.assertEqual(0, self.manager.provisioner.process.wait(timeout=30))
+        self.manager.restart_kernel()
+        self.client.wait_for_ready(timeout=180)
 
     def test_errors_are_short_and_have_no_colour(self):
         (line,) = self.cell('Models.chip(2).solve("1 2; 3")')[0]["traceback"]

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -81,7 +82,7 @@ final class Cells {
     Bench.zeroAll();
     AtomicBoolean request = stopped;
     if (request != null && !request.getAndSet(true)) {
-      Optional.ofNullable(control.thread).ifPresent(Thread::interrupt);
+      Optional.ofNullable(control.threads).ifPresent(ForkJoinPool::shutdownNow);
       forceLater(request);
     }
   }
@@ -100,12 +101,11 @@ final class Cells {
         words, cell.codePointCount(0, start), cell.codePointCount(0, cursor));
   }
 
-  /** The signatures of the method at the cursor. */
-  String signatures(String cell, int cursor) {
-    String snippet = lastSnippet(cell.substring(0, cursor));
-    return analysis.documentation(snippet, snippet.length(), false).stream()
-        .map(Documentation::signature)
-        .collect(Collectors.joining("\n"));
+  /** The methods or the type whose name, or list of arguments, the cursor is in. */
+  List<Documentation> documentation(String cell, int cursor) {
+    String restOfName = cell.substring(cursor).replaceFirst("(?s)(\\w*\\(?).*", "$1");
+    String snippet = lastSnippet(cell.substring(0, cursor) + restOfName);
+    return analysis.documentation(snippet, snippet.length(), /* computeJavadoc= */ true);
   }
 
   private void forceLater(AtomicBoolean request) {
@@ -134,27 +134,31 @@ final class Cells {
         throw new CellFailure(compilerMessage(snippet));
       }
       boolean failed = control.thrown != null || event.exception() != null;
+      String variable = failed ? stateOfVariable(snippet) : "";
       if (stop.get()) {
-        throw new CellFailure("Stopped." + (failed ? lostValue(snippet) : ""));
+        throw new CellFailure("Stopped." + variable);
       }
       if (event.exception() instanceof UnresolvedReferenceException e) {
-        throw new CellFailure(compilerMessage(e.getSnippet()));
+        throw new CellFailure(compilerMessage(e.getSnippet()) + variable);
       }
       if (failed) {
         throw new CellFailure(
-            describe(Objects.requireNonNullElse(control.thrown, event.exception()), source));
+            describe(Objects.requireNonNullElse(control.thrown, event.exception()), source)
+                + variable);
       }
       value = SHOWN.contains(snippet.subKind()) ? control.value : null;
     }
     return value;
   }
 
-  // JShell empties a variable when it is declared again, before the new value is computed.
-  private static String lostValue(Snippet snippet) {
-    return snippet instanceof VarSnippet variable
-            && snippet.subKind() == SubKind.VAR_DECLARATION_WITH_INITIALIZER_SUBKIND
-        ? " " + variable.name() + " has no value now. To keep an earlier one, assign without var."
-        : "";
+  /** A line on what a failure left in the variable that the snippet declares, or "". */
+  private String stateOfVariable(Snippet snippet) {
+    if (!(snippet instanceof VarSnippet variable)
+        || snippet.subKind() != SubKind.VAR_DECLARATION_WITH_INITIALIZER_SUBKIND) {
+      return "";
+    }
+    String state = control.kept.contains(variable.name()) ? "keeps its earlier" : "has no";
+    return "\n" + variable.name() + " " + state + " value.";
   }
 
   private String compilerMessage(Snippet snippet) {

@@ -12,7 +12,10 @@ import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.dflib.jjava.jupyter.channels.JupyterConnection;
 import org.dflib.jjava.jupyter.channels.ShellChannel;
 import org.dflib.jjava.jupyter.channels.ShellHandler;
@@ -28,6 +31,7 @@ import org.dflib.jjava.jupyter.kernel.display.Renderer;
 import org.dflib.jjava.jupyter.kernel.util.StringStyler;
 import org.dflib.jjava.jupyter.messages.Message;
 import org.dflib.jjava.jupyter.messages.MessageType;
+import org.dflib.jjava.jupyter.messages.publish.PublishStatus;
 import org.dflib.jjava.jupyter.messages.reply.ErrorReply;
 import org.dflib.jjava.jupyter.messages.request.ExecuteRequest;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +57,17 @@ public final class Kernel extends BaseKernel {
   // Time for the last cells of a Run All to arrive, when the first fails at once.
   private static final long ARRIVAL_MILLIS = 200;
 
+  // Time for the answer to a shutdown request to leave.
+  private static final long LAST_REPLY_MILLIS = 500;
+
   private final JupyterConnection connection;
+  private final Descriptions descriptions;
+  private final History history = new History();
   private final Cells cells = new Cells();
   private final Outbox outbox = new Outbox(io);
   private boolean failed;
 
-  private Kernel(JupyterConnection connection) {
+  private Kernel(JupyterConnection connection, Path sources) {
     super(
         "Eigenlight",
         "1",
@@ -80,6 +89,7 @@ public final class Kernel extends BaseKernel {
         /* extensionsEnabled= */ false,
         new StringStyler.Builder().build());
     this.connection = connection;
+    descriptions = new Descriptions(sources);
   }
 
   /** Shows a value from the middle of a cell. */
@@ -87,11 +97,12 @@ public final class Kernel extends BaseKernel {
     ((Kernel) notebookKernel()).outbox.show(Displays.of(value));
   }
 
-  /** Answers Jupyter until it says to shut down. */
-  static void serve(Path connectionFile) throws IOException, GeneralSecurityException {
+  /** Answers Jupyter until it says to shut down. Shift-Tab reads the library's {@code sources}. */
+  static void serve(Path connectionFile, Path sources)
+      throws IOException, GeneralSecurityException {
     JupyterConnection connection =
         new JupyterConnection(KernelConnectionProperties.parse(Files.readString(connectionFile)));
-    Kernel kernel = new Kernel(connection);
+    Kernel kernel = new Kernel(connection, sources);
     kernel.onStartup();
     Progress.setDefault(kernel.outbox::progress);
     Figure.showWith(
@@ -102,9 +113,8 @@ public final class Kernel extends BaseKernel {
     try (InputStream imports = Kernel.class.getResourceAsStream("/imports.jsh")) {
       kernel.cells.run(PRELUDE + new String(Objects.requireNonNull(imports).readAllBytes(), UTF_8));
     }
-    // A kernel that outlived Jupyter could keep a bench's heaters on with nobody to stop it.
-    ProcessHandle.current().parent().ifPresent(Kernel::exitWith);
     kernel.becomeHandlerForConnection(connection);
+    connection.setHandler(MessageType.HISTORY_REQUEST, kernel.history::answer);
     connection.connect();
     connection.waitUntilClose();
   }
@@ -146,8 +156,19 @@ public final class Kernel extends BaseKernel {
 
   @Override
   public @Nullable DisplayData inspect(String cell, int cursor, boolean detailed) {
-    String signatures = cells.signatures(cell, cell.offsetByCodePoints(0, cursor));
-    return signatures.isEmpty() ? null : new DisplayData(signatures);
+    String text =
+        cells.documentation(cell, cell.offsetByCodePoints(0, cursor)).stream()
+            .map(descriptions::of)
+            .collect(Collectors.joining());
+    return text.isEmpty() ? null : new DisplayData(text.strip());
+  }
+
+  /** JJava would wait for a busy cell to end. The exit zeroes the heaters of any open bench. */
+  @Override
+  public void onShutdown(boolean restarting) {
+    cells.stop();
+    CompletableFuture.delayedExecutor(LAST_REPLY_MILLIS, TimeUnit.MILLISECONDS)
+        .execute(() -> System.exit(0));
   }
 
   @Override
@@ -166,14 +187,36 @@ public final class Kernel extends BaseKernel {
   @Override
   protected synchronized void handleExecuteRequest(
       ShellReplyEnvironment env, Message<ExecuteRequest> request) {
-    super.handleExecuteRequest(env, request);
-    if (failed && request.getContent().shouldStopOnError()) {
+    ExecuteRequest cell = request.getContent();
+    if (cell.shouldStoreHistory() && !cell.isSilent()) {
+      history.add(executionCount.get(), cell.getCode());
+    } else {
+      executionCount.decrementAndGet(); // JJava counts every cell, and this one must not count.
+    }
+    super.handleExecuteRequest(cell.isSilent() ? silenced(env) : env, request);
+    if (failed && cell.shouldStopOnError() && !cell.isSilent()) {
       ShellChannel channel = (ShellChannel) env.getShell();
       // They are collected before the failure is answered, so a cell sent after that does run.
       List<Message<?>> waiting = waiting(channel);
       env.resolveDeferrals();
       waiting.forEach(message -> skipOrAnswer(channel, message));
     }
+  }
+
+  /** A silent cell tells the front end nothing but that the kernel is busy, and idle again. */
+  private static ShellReplyEnvironment silenced(ShellReplyEnvironment env) {
+    ShellReplyEnvironment silent =
+        new ShellReplyEnvironment(
+            (ShellChannel) env.getShell(), /* stdin= */ null, env.getIopub(), env.getContext()) {
+          @Override
+          public void publish(Message<?> message) {
+            if (message.getContent() instanceof PublishStatus) {
+              super.publish(message);
+            }
+          }
+        };
+    env.defer(silent::resolveDeferrals);
+    return silent;
   }
 
   private static List<Message<?>> waiting(ShellChannel channel) {
@@ -201,10 +244,5 @@ public final class Kernel extends BaseKernel {
       handler.handle(env, message);
     }
     env.resolveDeferrals();
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows the exit.
-  private static void exitWith(ProcessHandle parent) {
-    parent.onExit().thenRun(() -> System.exit(1));
   }
 }

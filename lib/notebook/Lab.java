@@ -1,9 +1,10 @@
 //SOURCES ../Fast.java
-//SOURCES CellControl.java CellFailure.java Cells.java Displays.java Kernel.java Outbox.java
+//SOURCES CellControl.java CellFailure.java Cells.java Descriptions.java Displays.java
+//SOURCES History.java Kernel.java Outbox.java
 //DEPS org.dflib.jjava:jjava-jupyter:1.0-a6
 //DEPS org.zeromq:jeromq:0.6.0
 //FILES imports.jsh=../imports.jsh
-//RUNTIME_OPTIONS -Djava.awt.headless=true
+//RUNTIME_OPTIONS -Djava.awt.headless=true -Dfile.encoding=UTF-8
 
 package eigenlight.notebook;
 
@@ -47,11 +48,17 @@ public final class Lab {
       System.out.println(USAGE);
       return 0;
     }
-    if (first.equals("--kernel") && args.size() == 2) {
-      Kernel.serve(Path.of(args.get(1)));
+    Path notebooks = notebooks();
+    if (first.equals("--kernel") && args.size() >= 2) {
+      // A kernel that outlived Jupyter could keep a bench's heaters on with nobody to stop it. On
+      // Windows our parent is only a cmd.exe, so start.py names the processes above that.
+      ProcessHandle.current().parent().ifPresent(Lab::exitWith);
+      args.stream()
+          .skip(2)
+          .forEach(id -> ProcessHandle.of(Long.parseLong(id)).ifPresent(Lab::exitWith));
+      Kernel.serve(Path.of(args.get(1)), notebooks.resolveSibling("lib/src"));
       return 0;
     }
-    Path notebooks = notebooks();
     List<String> options = new ArrayList<>();
     if (first.equals("--execute")) {
       InputException.require(args.size() == 2, "--execute takes one folder");
@@ -62,7 +69,9 @@ public final class Lab {
         files.map(Path::toString).filter(f -> f.endsWith(".ipynb")).sorted().forEach(options::add);
       }
     } else {
-      options.addAll(List.of("lab", "--ip=127.0.0.1", "--notebook-dir=" + notebooks));
+      // Jupyter serves the whole clone, so that links to the docs work, and opens at the notebooks.
+      options.addAll(List.of("lab", "--ip=127.0.0.1", "--notebook-dir=" + notebooks.getParent()));
+      options.add("--FileContentsManager.preferred_dir=notebooks");
       // Any other Java kernel would lack the library.
       options.add("--KernelSpecManager.allowed_kernelspecs=eigenlight");
       options.add("--KernelSpecManager.allowed_kernelspecs=python3");
@@ -73,6 +82,11 @@ public final class Lab {
     ProcessBuilder jupyter = new ProcessBuilder(options).inheritIO();
     jupyter.environment().put("JUPYTER_PATH", notebooks.toString());
     return finish(jupyter);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows the exit.
+  private static void exitWith(ProcessHandle launcher) {
+    launcher.onExit().thenRun(() -> System.exit(1));
   }
 
   // The clone's notebooks, at or above the working folder.

@@ -2,10 +2,16 @@ package eigenlight.notebook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import eigenlight.cli.ProgressLine;
+import com.google.common.primitives.Bytes;
+import eigenlight.cli.ProgressBar;
 import eigenlight.train.Progress;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +48,12 @@ final class Outbox {
   PrintStream relay(PrintStream to) {
     return new PrintStream(
         new OutputStream() {
+          private final CharsetDecoder decoder =
+              UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+
+          /** The first bytes of a character that the next write will finish. */
+          private byte[] unfinished = {};
+
           @Override
           public void write(int oneByte) {
             write(new byte[] {(byte) oneByte}, 0, 1);
@@ -49,7 +61,12 @@ final class Outbox {
 
           @Override
           public void write(byte[] bytes, int from, int length) {
-            items.add(new Printed(to, new String(bytes, from, length, UTF_8)));
+            byte[] all = Bytes.concat(unfinished, Arrays.copyOfRange(bytes, from, from + length));
+            ByteBuffer rest = ByteBuffer.wrap(all);
+            CharBuffer text = CharBuffer.allocate(all.length);
+            decoder.decode(rest, text, /* endOfInput= */ false);
+            unfinished = Arrays.copyOfRange(all, rest.position(), all.length);
+            items.add(new Printed(to, text.flip().toString()));
           }
         },
         true,
@@ -62,7 +79,7 @@ final class Outbox {
 
   /** All the tasks of a cell share one line, which goes when the cell ends. */
   Progress progress(String task) {
-    return new ProgressLine(task, 0, line -> progress = line);
+    return new ProgressBar(task, line -> progress = line);
   }
 
   synchronized void beginCell() {

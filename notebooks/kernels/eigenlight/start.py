@@ -10,7 +10,7 @@ from pathlib import Path
 
 root = Path(__file__).resolve().parents[3]
 program = str(root / "lib" / "notebook" / "Lab.java")
-arguments = [program, "--kernel", sys.argv[1]]
+arguments = [f"-Deigenlight.notebooks={root}", program, "--kernel", sys.argv[1]]
 
 if os.name == "posix" and all(map(shutil.which, ["bash", "javac", "mvn"])):
     os.execv(root / "jbang", ["jbang", *arguments])
@@ -24,4 +24,5 @@ with closing(sqlite3.connect(folder / "eigenlight-kernel.lock", timeout=600)) as
     status = subprocess.call([jbang, "build", program])
 if status == 0 and os.name == "posix":
     os.execv(jbang, [jbang, *arguments])
-sys.exit(status or subprocess.call([jbang, *arguments]))
+# Windows has no exec, and Jupyter ends only this process, so the kernel watches it and its parent.
+sys.exit(status or subprocess.call([jbang, *arguments, str(os.getpid()), str(os.getppid())]))

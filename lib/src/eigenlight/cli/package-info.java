@@ -1,7 +1,6 @@
 //SOURCES Cli.java
 //SOURCES ExperimentOptions.java
 //SOURCES ProgressBar.java
-//SOURCES ProgressLine.java
 //SOURCES RunOptions.java
 
 /** Options that scripts share, progress bars and exit codes. */
