@@ -128,8 +128,9 @@ class KernelTest(unittest.TestCase):
         for code, after, words in [
             ('ChipDesign.of("8 m8").lit(', "", "The laser enters these inputs"),
             ("ChipDesign.clem", "ents(8)", "A Clements mesh with the laser"),
-            ("Chip c = null; c.read(", "", "Only a chip with a switch"),
-            ("var b = Bench", "", "A chip on a lab bench"),
+            ("((Chip) null).read(", "", "Only a chip with a switch"),
+            ("Bench", "", "A chip on a lab bench"),
+            ("Bench.open(Path.of(x), unkn", "own)", "Connects to a chip"),
         ]:
             reply = self.client.inspect(code + after, len(code), reply=True, timeout=120)["content"]
             self.assertIn(words, reply["data"]["text/plain"])

@@ -103,9 +103,28 @@ final class Cells {
 
   /** The methods or the type whose name, or list of arguments, the cursor is in. */
   List<Documentation> documentation(String cell, int cursor) {
+    String before = cell.substring(0, cursor);
     String restOfName = cell.substring(cursor).replaceFirst("(?s)(\\w*\\(?).*", "$1");
-    String snippet = lastSnippet(cell.substring(0, cursor) + restOfName);
-    return analysis.documentation(snippet, snippet.length(), /* computeJavadoc= */ true);
+    // JShell knows a method only just after its bracket, or after an argument that compiles.
+    return Stream.of(
+            before.matches("(?s).*[\\w.]") ? before + restOfName : before, upToOpenBracket(before))
+        .map(this::lastSnippet)
+        .map(code -> analysis.documentation(code, code.length(), /* computeJavadoc= */ true))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static String upToOpenBracket(String code) {
+    int end = code.length();
+    for (int depth = 0; end > 0; end--) {
+      char last = code.charAt(end - 1);
+      depth += last == ')' ? 1 : last == '(' ? -1 : 0;
+      if (depth < 0) {
+        break;
+      }
+    }
+    return code.substring(0, end);
   }
 
   private void forceLater(AtomicBoolean request) {

@@ -42,7 +42,9 @@ final class Descriptions {
         found.javadoc() != null ? found.javadoc() : comments.get(key(found.signature()));
     String text =
         Objects.requireNonNullElse(comment, "")
-            .replaceAll("\\{@link \\S+\\s+([^}]*)}|\\{@\\w+\\s+#?([^}]*)}", "$1$2")
+            .replaceAll(
+                "\\{@link\\s+[^\\s(}]+(?:\\([^)]*\\))?\\s+([^}]*)}", "$1") // A link's label.
+            .replaceAll("\\{@\\w+\\s+#?([^}]*)}", "$1")
             .replaceAll("</?(p|pre|b|i|ul|li)>|@param |(?m)^ ", "");
     return found.signature() + "\n" + text.strip().indent(4);
   }
@@ -50,7 +52,7 @@ final class Descriptions {
   /** Cuts a signature down to such as {@code Recipe.train(Network,Dataset)}, or {@code Recipe}. */
   private static String key(String signature) {
     return signature
-        .replaceAll("<[^()]*?>+(?=[ .(\\[]|$)| throws .*|@[\\w.]+ ", "") // Generics and the like.
+        .replaceAll("<[^()]*?>(?![^<()]*>)| throws .*|@[\\w.]+ ", "") // Generics and the like.
         .replace("...", "[]")
         .replaceAll(" \\w+(?=[,)])", "") // The parameters' names.
         .replaceAll("(?<=[(,]) ?(\\w+\\.)*", "") // Their types' packages.
