@@ -32,8 +32,11 @@ record HeaterNames(List<String> own, List<String> shifters, List<String> shown) 
       own.addAll(mesh.netlist().heaters());
       requireDistinct(own);
     }
+    if (given.isEmpty()) {
+      return new HeaterNames(own, own, own);
+    }
     List<String> drawn = own.subList(modulators, own.size());
-    List<String> shown = new ArrayList<>(given.isEmpty() ? own : given);
+    List<String> shown = new ArrayList<>(given);
     if (mesh.isNetlist()
         && (shown.size() < modulators
             || !Collections.disjoint(shown.subList(0, modulators), drawn))) {

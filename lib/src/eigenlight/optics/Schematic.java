@@ -91,8 +91,12 @@ public record Schematic(
 
   /** A circuit whose heaters are in the order of its components. */
   static Schematic of(int inputs, List<Component> components, List<String> outputs) {
-    List<String> shifters =
-        components.stream().filter(c -> c.kind() == Kind.SHIFTER).map(Component::name).toList();
+    List<String> shifters = new ArrayList<>();
+    for (Component component : components) {
+      if (component.kind() == Kind.SHIFTER) {
+        shifters.add(component.name());
+      }
+    }
     return new Schematic(inputs, components, outputs, shifters);
   }
 

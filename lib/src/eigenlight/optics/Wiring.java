@@ -14,11 +14,15 @@ import java.util.Map;
  * to find where it arrives and by what factor. What each component does to light stands only here.
  */
 final class Wiring {
-  private static final double HALF_POWER = Math.sqrt(0.5);
-
   private final List<Section> sections = new ArrayList<>();
-  private final Budget budget;
   private final Map<String, Integer> heaters;
+
+  // The share of a field's amplitude that passes each component. A multiport then divides it.
+  private final double shifter;
+  private final double coupler;
+  private final double junction;
+  private final double multiport;
+
   private int arms;
   private int elements;
 
@@ -28,7 +32,10 @@ final class Wiring {
   private Map<String, Integer> targets = Map.of();
 
   private Wiring(Budget budget, List<String> shifters) {
-    this.budget = budget;
+    shifter = budget.amplitude(Budget.Key.SHIFTER_LOSS_DB);
+    coupler = budget.amplitude(Budget.Key.COUPLER_LOSS_DB) * Math.sqrt(0.5);
+    junction = budget.amplitude(Budget.Key.JUNCTION_LOSS_DB) * Math.sqrt(0.5);
+    multiport = budget.amplitude(Budget.Key.MULTIPORT_LOSS_DB);
     heaters = numbered(shifters);
   }
 
@@ -66,7 +73,7 @@ final class Wiring {
       }
     }
     Slice slice = new Slice(-1, Layer.Kind.NARROW, modulators.components(), modulators.outputs());
-    return section(halves, slice, junction());
+    return section(halves, slice, junction);
   }
 
   private Section section(List<String> entering, Slice slice, double amplitude) {
@@ -89,7 +96,7 @@ final class Wiring {
       if (first != null && first.kind() == Kind.SHIFTER) {
         shifted.add(channel);
         heated.add(heaters.get(first.name()));
-        size *= budget.amplitude(Budget.Key.SHIFTER_LOSS_DB);
+        size *= shifter;
         waveguide = first.output(0);
       } else if (first != null && !slice.kind().mixes()) {
         active.add(channel);
@@ -131,22 +138,15 @@ final class Wiring {
     int port = Math.max(0, next.inputs().indexOf(waveguide));
     String onward = next.output(side);
     return switch (next.kind()) {
-      case COUPLER -> {
-        double passed = HALF_POWER * budget.amplitude(Budget.Key.COUPLER_LOSS_DB);
-        yield follow(source, onward, 0, size * passed, port == side ? 0 : Math.PI / 2);
-      }
+      case COUPLER -> follow(source, onward, 0, size * coupler, port == side ? 0 : Math.PI / 2);
       case MULTIPORT -> {
         // An ideal MMI is this discrete Fourier transform, up to the order and phases of its ports.
         int ports = next.outputs();
-        double passed = budget.amplitude(Budget.Key.MULTIPORT_LOSS_DB) / Math.sqrt(ports);
+        double passed = multiport / Math.sqrt(ports);
         yield follow(source, onward, 0, size * passed, 2 * Math.PI * port * side / ports);
       }
-      default -> follow(source, onward, 0, size * junction(), 0);
+      default -> follow(source, onward, 0, size * junction, 0);
     };
-  }
-
-  private double junction() {
-    return HALF_POWER * budget.amplitude(Budget.Key.JUNCTION_LOSS_DB);
   }
 
   private List<Coupler> couplers(Slice slice, Map<String, Integer> sources) {
