@@ -36,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,7 +74,9 @@ final class bench implements Runnable {
     summary.add(2, "chip", "bytes-per-step", bytesPerStep(chip, longer));
     timeToThePapersAccuracy(small, chip.seconds());
 
-    timeThePhaseFeed();
+    timeThePhaseFeed("mesh", 12, 1);
+    timeThePhaseFeed("4-passes", 8, 4);
+    timeThePhaseFeed("16-passes", 8, 16);
 
     Map<String, Double> deepPeers = peers("peers.py", "deep");
     Dataset large = Datasets.paper(8);
@@ -92,16 +95,32 @@ final class bench implements Runnable {
     System.out.println(output);
   }
 
-  // As for the peers: 12 m12, batches of 128, the squared error and no noise, for 10,000 steps.
-  private void timeThePhaseFeed() {
-    Map<String, Double> peers = peers("mesh_peers.py", "mesh");
-    Network network = Network.of(4, ChipDesign.clements(12));
-    Dataset data = Datasets.signed(4, 1280);
+  // As for the peers: plain Adam on batches of 128, the squared error and no noise. The times are
+  // for 10,000 steps. Our recipe for passes steps along principal axes, and is timed too.
+  private void timeThePhaseFeed(String workload, int modes, int passes) {
+    Map<String, Double> peers =
+        peers("mesh_peers.py", Integer.toString(modes), Integer.toString(passes));
+    Network network = Network.of(4, ChipDesign.clements(modes)).withPasses(passes);
+    Dataset data = Datasets.signed(4, 1280).first(1280);
     Recipe recipe = options.applyTo(Recipe.best()).restarts(1).phaseNoise(0).loss(Loss.SQUARED);
-    Cost shorter = cost(() -> recipe.steps(10_000).train(network, data));
-    Cost longer = cost(() -> recipe.steps(20_000).train(network, data));
-    compare(4, "mesh", shorter.seconds(), peers);
-    summary.add(4, "mesh", "bytes-per-step", bytesPerStep(shorter, longer));
+    Cost plain = perStep(recipe.principalAxes(false), network, data);
+    compare(4, workload, 1e4 * plain.seconds(), peers);
+    summary.add(4, workload, "bytes-per-step", Math.floor(plain.bytes()));
+    if (passes > 1) {
+      Cost axes = perStep(recipe, network, data);
+      summary.add(4, workload + "-along-axes", "seconds", 1e4 * axes.seconds());
+      summary.add(4, workload + "-along-axes", "bytes-per-step", Math.floor(axes.bytes()));
+    }
+  }
+
+  // Both runs keep a hundred checkpoints, so the set-up drops out of the difference.
+  private Cost perStep(Recipe recipe, Network network, Dataset data) {
+    int steps = Math.max(1500, 10_000 / network.passes());
+    Cost shorter = cost(() -> recipe.steps(steps).train(network, data));
+    Cost longer = cost(() -> recipe.steps(2 * steps).train(network, data));
+    return new Cost(
+        (longer.seconds() - shorter.seconds()) / steps,
+        Math.max(0, longer.bytes() - shorter.bytes()) / steps);
   }
 
   // The longer run has 10,000 steps more.
@@ -183,14 +202,16 @@ final class bench implements Runnable {
   }
 
   // taskset holds the peers to one core, which no setting of theirs does in full.
-  private Map<String, Double> peers(String file, String workload) {
+  private Map<String, Double> peers(String file, String... arguments) {
     Map<String, Double> seconds = new LinkedHashMap<>();
     if (python == null) {
       return seconds;
     }
     try (InputStream script = Objects.requireNonNull(bench.class.getResourceAsStream("/" + file))) {
       Process process =
-          new ProcessBuilder("taskset", "-c", "0", python, "-", workload)
+          new ProcessBuilder(
+                  Stream.concat(Stream.of("taskset", "-c", "0", python, "-"), Stream.of(arguments))
+                      .toList())
               .redirectErrorStream(true)
               .start();
       try (OutputStream stdin = process.getOutputStream()) {

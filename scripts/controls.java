@@ -29,7 +29,6 @@ import eigenlight.train.Recipe;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -179,13 +178,9 @@ final class controls implements Runnable {
         .orElseThrow();
   }
 
-  // It has one start, and gets a choice of rates on validation data in return.
+  // It has one start, and gets a choice of units and rates on validation data in return.
   private static Outcome electronic(Model model, Recipe recipe, Dataset data) {
-    ElectronicNetwork best =
-        Stream.of(0.01, 0.03)
-            .map(rate -> new ElectronicNetwork(model, data, recipe.rate(rate)))
-            .min(Comparator.comparingDouble(network -> network.evaluate(data.validation()).rmse()))
-            .orElseThrow();
+    ElectronicNetwork best = new ElectronicNetwork(model, data, recipe);
     return new Outcome(best.evaluate(data.test()), best.multiplications());
   }
 

@@ -324,7 +324,7 @@ final class train implements Runnable {
       summary.add(n, name, "accuracy-at-" + Text.brief(radians) + "-rad", accuracy);
     }
     Light light = model.light(test.first(200));
-    double detected = light.power(light.outputDepth(), model.network().detectors());
+    double detected = light.detected(model.network());
     return summary
         .add(n, name, "light-in", light.power(0))
         .add(n, name, "light-detected", detected)

@@ -1,5 +1,8 @@
 package eigenlight.data;
 
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 
@@ -25,6 +28,15 @@ public enum Baseline {
 
   /** Fits some rows and predicts the targets of others, row after row. */
   public double[] predict(Examples training, Examples others) {
+    UnaryOperator<double[]> fit = fit(training);
+    return IntStream.range(0, others.size())
+        .mapToObj(row -> fit.apply(others.row(row)))
+        .flatMapToDouble(Arrays::stream)
+        .toArray();
+  }
+
+  /** Fits some rows, and gives the map from a row of inputs to its outputs. */
+  public UnaryOperator<double[]> fit(Examples training) {
     int outputs = training.outputs();
     int terms = this == CONSTANT ? 1 : 1 + training.features();
     double[] units = new double[terms - 1];
@@ -35,9 +47,9 @@ public enum Baseline {
     }
     DMatrixRMaj gram = new DMatrixRMaj(terms, terms);
     DMatrixRMaj moments = new DMatrixRMaj(terms, outputs);
-    double[] x = new double[terms];
+    double[] origin = training.row(0);
     for (int row = 0; row < training.size(); row++) {
-      terms(training, row, training, units, x);
+      double[] x = terms(training.row(row), origin, units);
       for (int i = 0; i < terms; i++) {
         for (int j = 0; j < terms; j++) {
           gram.data[i * terms + j] += x[i] * x[j];
@@ -51,21 +63,23 @@ public enum Baseline {
     DMatrixRMaj inverse = new DMatrixRMaj(terms, terms);
     CommonOps_DDRM.pinv(gram, inverse);
     DMatrixRMaj fit = CommonOps_DDRM.mult(inverse, moments, null);
-    double[] predicted = new double[others.size() * outputs];
-    for (int row = 0; row < others.size(); row++) {
-      terms(others, row, training, units, x);
+    return row -> {
+      double[] x = terms(row, origin, units);
+      double[] predicted = new double[outputs];
       for (int i = 0; i < terms * outputs; i++) {
-        predicted[row * outputs + i % outputs] += x[i / outputs] * fit.data[i];
+        predicted[i % outputs] += x[i / outputs] * fit.data[i];
       }
-    }
-    return predicted;
+      return predicted;
+    };
   }
 
   // Inputs count from the first training row, so a large common part costs no digits.
-  private static void terms(Examples of, int row, Examples origin, double[] units, double[] x) {
+  private static double[] terms(double[] row, double[] origin, double[] units) {
+    double[] x = new double[1 + units.length];
     x[0] = 1;
     for (int i = 0; i < units.length; i++) {
-      x[i + 1] = units[i] > 0 ? (of.input(row, i) - origin.input(0, i)) / units[i] : 0;
+      x[i + 1] = units[i] > 0 ? (row[i] - origin[i]) / units[i] : 0;
     }
+    return x;
   }
 }

@@ -144,6 +144,9 @@ final class ChipFile {
 
   private static Nonlinearity nonlinearity(JsonObject json, List<Nonlinearity> own) {
     Nonlinearity found = Nonlinearities.named(json.text("name"), own);
+    if (json.has("curve-samples")) {
+      found.requireSamples(json.numbers("curve-samples"));
+    }
     JsonObject ranges = json.has("trained") ? json.object("trained") : null;
     for (Parameter parameter : found.parameters()) {
       String name = parameter.name();
@@ -219,6 +222,9 @@ final class ChipFile {
     }
     if (!ranges.isEmpty()) {
       json.put("trained", ranges);
+    }
+    if (!Nonlinearities.NAMES.contains(nonlinearity.name())) {
+      json.put("curve-samples", nonlinearity.samples());
     }
     return json;
   }

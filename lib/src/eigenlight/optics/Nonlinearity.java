@@ -5,8 +5,10 @@ import static eigenlight.io.InputException.require;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.DoubleStream;
 
 /**
  * What a nonlinear layer does to a field z of intensity I = |z|²: it multiplies z by {@code
@@ -166,6 +168,36 @@ public final class Nonlinearity {
   public String checkDerivative() {
     double worst = Math.max(check("amplitude", amplitude), check("phase", phase));
     return Derivatives.verdict(name, worst);
+  }
+
+  /**
+   * What a file keeps of a user's own curves, which it cannot hold: the parameters' values, and
+   * with those the amplitude and the phase at a few intensities.
+   */
+  double[] samples() {
+    return samples(values());
+  }
+
+  /** Fails unless these curves still give the {@link #samples} that a file was saved with. */
+  void requireSamples(double[] stored) {
+    double[] now = samples(Arrays.copyOf(stored, parameters.size()));
+    boolean same = now.length == stored.length;
+    for (int i = 0; same && i < now.length; i++) {
+      same = Math.abs(now[i] - stored[i]) <= 1e-6 * (1e-3 + Math.abs(stored[i]));
+    }
+    require(
+        same,
+        "it was saved under another definition of the nonlinearity '"
+            + name
+            + "'; load it with that one, or make the file anew");
+  }
+
+  private double[] samples(double[] values) {
+    return DoubleStream.concat(
+            Arrays.stream(values),
+            Arrays.stream(PROBES)
+                .flatMap(i -> DoubleStream.of(amplitudeAt(i, values), phaseAt(i, values))))
+        .toArray();
   }
 
   /** Fails unless training could rely on it. */

@@ -54,6 +54,7 @@ public final class Recipe implements Cloneable {
   private boolean completes;
   private @Nullable Form form;
   private boolean vectors;
+  private boolean principalAxes = true;
   private Hardware hardware = Hardware.IDEAL;
   private long seed = 1;
   private int threads = Parallel.cores();
@@ -242,6 +243,18 @@ public final class Recipe implements Cloneable {
   /** Whether a model learns each eigenvalue's vector too. That takes several passes. */
   public Recipe vectors(boolean value) {
     return with(r -> r.vectors = value);
+  }
+
+  /**
+   * Whether a network of several passes steps along the principal axes of each weight matrix's
+   * gradient, as it does by default, or weight by weight as plain Adam does.
+   */
+  public Recipe principalAxes(boolean value) {
+    return with(r -> r.principalAxes = value);
+  }
+
+  boolean followsAxes(Network network) {
+    return principalAxes && network.passes() > 1;
   }
 
   /** The flaws that a fresh network is trained through, such as a twin's. */

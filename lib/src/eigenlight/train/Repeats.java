@@ -6,6 +6,7 @@ import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.optics.Network;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -55,14 +56,30 @@ public record Repeats(String name, List<Training> trainings) {
         Comparator.comparingDouble(model -> model.origin().validationRmse()));
   }
 
-  /** The epochs of the checkpoints, which all repeats share. */
+  /** The epochs of the longest repeat's checkpoints. A repeat is shorter if its trial run won. */
   public double[] epochs() {
-    return trainings.get(0).epochs();
+    return trainings.stream()
+        .map(Training::epochs)
+        .max(Comparator.comparingDouble(epochs -> epochs[epochs.length - 1]))
+        .orElseThrow();
   }
 
-  /** Each repeat's score at each checkpoint. */
+  /** Each repeat's score at each of those epochs: that of its latest checkpoint by then. */
   public List<double[]> curves(Samples samples, ToDoubleFunction<Evaluation> score) {
-    return trainings.stream().map(training -> training.curve(samples, score)).toList();
+    List<double[]> curves = new ArrayList<>();
+    for (Training training : trainings) {
+      double[] own = training.epochs();
+      double[] scores = training.curve(samples, score);
+      curves.add(
+          Arrays.stream(epochs())
+              .map(
+                  epoch ->
+                      scores[
+                          (int) Math.max(1, Arrays.stream(own).filter(e -> e <= epoch).count())
+                              - 1])
+              .toArray());
+    }
+    return curves;
   }
 
   /** Each repeat's final accuracy. */

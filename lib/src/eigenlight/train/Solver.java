@@ -18,12 +18,6 @@ import java.util.stream.IntStream;
 
 /** Brings matrices into a model's domain, sends them through its optics, and scales back. */
 public final class Solver {
-  /** Gives the eigenvalues of placed matrices, one matrix after another: a simulation or a chip. */
-  @FunctionalInterface
-  public interface Optics {
-    double[] predict(List<SymmetricMatrix> placed);
-  }
-
   /** A model, and what turns its rows of inputs, end to end, into its rows of outputs. */
   private record Route(String name, Model model, UnaryOperator<double[]> optics) {}
 
@@ -145,10 +139,6 @@ public final class Solver {
   /** The same under one draw of phase noise. */
   public static Solver of(Model model, String name, double phaseNoise, long seed) {
     return single(model, name, simulation(model, phaseNoise, seed));
-  }
-
-  public static Solver of(Model model, String name, Optics optics) {
-    return on(model, name, row -> optics.predict(List.of(SymmetricMatrix.ofUpper(row))));
   }
 
   /**

@@ -82,7 +82,7 @@ public record Start(double drive, double bias, double phaseSpread) {
     Engine engine = new Engine(drawn.with(Part.WEIGHTS, 0), task.hardware, PROBES, false);
     engine.steerGains(1, drive);
     Light light = engine.light(probes);
-    double mean = light.power(light.outputDepth(), network.detectors()) / network.detectors();
+    double mean = light.detected(network) / network.detectors();
     InputException.require(mean > 0, NO_LIGHT);
     double[] scales = new double[Part.PORT_SCALES.size(network)];
     Arrays.setAll(

@@ -38,7 +38,7 @@ final class Trainer {
     engine = new Engine(start, task.hardware, batchSize, recipe.skips());
     engine.setOutputUnits(task.units.outputCentres, task.units.outputSpread);
     adam = new Adam(rateFactors(), recipe.beta2());
-    if (network.passes() > 1) {
+    if (recipe.followsAxes(network)) {
       for (int pass = 0; pass < network.passes(); pass++) {
         adam.followAxesOf(
             network.firstWeight(pass), network.fedHeaters(), network.feedInputs(pass));
@@ -111,9 +111,11 @@ final class Trainer {
       int start = part.start(network);
       Arrays.fill(factors, start, start + part.size(network), (float) recipe.rateFactor(part));
     }
-    // Adam moves every weight by about the rate, and so a fed phase by √features times that.
-    for (int i = network.firstWeight(0); network.passes() == 1 && i < network.firstWeight(1); i++) {
-      factors[i] *= (float) (1 / Math.sqrt(network.features()));
+    // Adam moves every weight by about the rate, and so a fed phase by √inputs times that.
+    for (int pass = 0; !recipe.followsAxes(network) && pass < network.passes(); pass++) {
+      for (int i = network.firstWeight(pass); i < network.firstWeight(pass + 1); i++) {
+        factors[i] *= (float) (1 / Math.sqrt(network.feedInputs(pass)));
+      }
     }
     return factors;
   }

@@ -24,7 +24,7 @@ class TrainAndSolveTest {
   void solvesMixedOrdersFromStandardInputInOrder() {
     String input = "4 1\n1 3\n\n2 -1 -1\n-1 2 -1\n-1 -1 2\n\n-8 0\n0 6\n";
     Scripts.Result result = Scripts.run(Scripts.command(folder, "solve"), input).assertSucceeded();
-    assertTrue(result.out().contains("90% interval") && result.out().contains("signed-3x3"));
+    assertTrue(result.out().contains("interval") && result.out().contains("signed-3x3"));
     Table table = Table.read().csv(folder.resolve("out/solve/eigenvalues.csv").toFile());
     assertEquals(
         List.of("matrix", "index", "predicted", "exact", "low", "high"), table.columnNames());

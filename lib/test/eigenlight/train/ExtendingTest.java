@@ -56,6 +56,8 @@ class ExtendingTest {
         model.evaluate(DATA.test()).predicted(),
         Model.load(file, TWO_PHOTON).evaluate(DATA.test()).predicted());
     assertRefused("two-photon", () -> Model.load(file));
+    Nonlinearity edited = TWO_PHOTON.amplitude((i, p) -> 1 / (1 + p[0] * i));
+    assertRefused("another definition", () -> Model.load(file, edited));
   }
 
   @Test

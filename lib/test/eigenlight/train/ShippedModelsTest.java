@@ -88,7 +88,7 @@ class ShippedModelsTest {
   void intervalsHoldTheTruthForEveryFamilyAndAreNotWide(@TempDir Path folder) {
     Scripts.run(folder, "families", "--quick").assertSucceeded();
     Table table = Table.read().csv(folder.resolve("out/families/families.csv").toFile());
-    assertEquals(7 * 15, table.rowCount());
+    assertEquals(7 * 18, table.rowCount());
     for (Row row : table) {
       double rmse = row.getNumber("rmse");
       assertTrue(row.getNumber("inside") >= 0.8, row::toString);
