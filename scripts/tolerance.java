@@ -130,7 +130,7 @@ final class tolerance implements Runnable {
     Summary summary = new Summary();
     List<Panel> panels = new ArrayList<>();
     List<Panel> ofThePaper = List.of();
-    Recipe recipe = options.applyTo(ModelOptions.recipe(options.quick));
+    Recipe recipe = options.applyTo(ModelOptions.recipe(1, options.quick));
     List<Model> models =
         own != null
             ? List.of(own)

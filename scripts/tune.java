@@ -25,12 +25,14 @@ import eigenlight.io.AtomicFile;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import eigenlight.optics.Detector;
 import eigenlight.optics.Feed;
 import eigenlight.optics.Network;
 import eigenlight.report.Output;
 import eigenlight.report.Plots;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
+import eigenlight.train.ModelFile;
 import eigenlight.train.Recipe;
 import eigenlight.train.Regressor;
 import java.nio.file.Path;
@@ -40,7 +42,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -51,8 +52,8 @@ import tech.tablesaw.api.Table;
 
 @Command(name = "tune", description = "Adapts a model to one chip's flaws, from its readings.")
 final class tune implements Runnable {
-  /** The steps of each of the two trainings that show what more passes would gain. */
-  private static final int TRIAL_STEPS = 5000;
+  /** The steps of a training that shows what more passes would gain. */
+  private static final int TRIAL_STEPS = 1500;
 
   /** Beyond this many passes such a trial would take longer than the tuning. */
   private static final int MOST_TRIAL_PASSES = 16;
@@ -125,9 +126,7 @@ final class tune implements Runnable {
     Twin twin = ModelOptions.limited(Twin.load(twinFile), chips);
     Job job = new Job(tuning, twin, output, target);
     Path file = models.file;
-    if (file != null
-        && (new eigenlight.io.JsonFormat("eigenlight-regressor", 2).isOf(file)
-            || TunedRegressor.FORMAT.isOf(file))) {
+    if (file != null && (ModelFile.REGRESSOR.isOf(file) || TunedRegressor.FORMAT.isOf(file))) {
       tuneRegressor(file, job);
     } else {
       tuneModel(job);
@@ -171,7 +170,7 @@ final class tune implements Runnable {
         chips.onBench() ? "Deviations that the twin expects" : "Deviations on the simulated chip";
     job.output.save("tune", Plots.deviations(title, scores).figure());
     adviseOnPasses(
-        model.network(), model.examples(data.training()), model.examples(data.validation()));
+        model.regressor(), model.examples(data.training()), model.examples(data.validation()));
   }
 
   private void tuneRegressor(Path file, Job job) {
@@ -247,27 +246,34 @@ final class tune implements Runnable {
         .add(order, "after", "validation-rmse", result.after().rmse());
   }
 
-  /** Says what twice the passes would cost, and what they gain in two equally short trainings. */
-  private void adviseOnPasses(Network network, Examples training, Examples validation) {
+  /** Says what twice the passes would cost, and what they gain in a short training. */
+  private void adviseOnPasses(Regressor ideal, Examples training, Examples validation) {
+    Network network = ideal.network();
     int passes = network.passes();
-    if (network.feed() != Feed.PHASES || 2 * passes > MOST_TRIAL_PASSES) {
+    if (network.feed() != Feed.PHASES
+        || network.detector() != Detector.AFFINE
+        || passes > MOST_TRIAL_PASSES) {
       return;
     }
+    Network deeper = network.withPasses(2 * passes);
     int steps = options.quick ? TRIAL_STEPS / 10 : TRIAL_STEPS;
-    Recipe trial = options.applyTo(Recipe.best().restarts(1).steps(steps));
-    IntToDoubleFunction error =
-        count -> trial.fit(network.withPasses(count), training, validation).rmse(validation);
+    Recipe trial = options.applyTo(Recipe.best(deeper.passes()).steps(steps));
+    // One pass learns too slowly for so short a trial, so the model itself stands for it.
+    Regressor shallow = passes == 1 ? ideal : trial.fit(network, training, validation);
+    double gain =
+        trial.fit(deeper, training, validation).rmse(validation) / shallow.rmse(validation);
     System.out.println(
         Text.format(
-            "With --passes %d a matrix would take about %.2f s of readings in place of %.2f s, and"
-                + " %d multiplications in place of %d. In a short trial on the ideal chip, that"
-                + " gave %.2f times the error.",
-            2 * passes,
-            2 * passes * Chip.SECONDS_PER_READING,
-            passes * Chip.SECONDS_PER_READING,
-            network.withPasses(2 * passes).multiplications(),
-            network.multiplications(),
-            error.applyAsDouble(2 * passes) / error.applyAsDouble(passes)));
+            "With --passes %d, a short trial on the ideal chip had %.2f times the error. A matrix"
+                + " would take %d readings (about %.1f s) in place of %d, and %d multiplications in"
+                + " place of %d.",
+            deeper.passes(),
+            gain,
+            deeper.passes(),
+            deeper.passes() * Chip.SECONDS_PER_READING,
+            passes,
+            deeper.multiplications(),
+            network.multiplications()));
   }
 
   private void race() {

@@ -143,7 +143,7 @@ final class ChipBackend implements Backend {
     if (Files.exists(cached)) {
       return TunedModel.of(TunedModel.load(cached).model(), twin);
     }
-    Recipe recipe = options.applyTo(ModelOptions.recipe(false));
+    Recipe recipe = options.applyTo(ModelOptions.recipe(1, false));
     Model ideal = ModelOptions.general(twin.design(), question, 1, recipe);
     TunedModel tuned;
     try (ProgressBar bar = new ProgressBar("Retraining through the twin")) {

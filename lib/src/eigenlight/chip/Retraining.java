@@ -3,6 +3,7 @@ package eigenlight.chip;
 import eigenlight.data.Examples;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Detector;
+import eigenlight.optics.Feed;
 import eigenlight.optics.Light;
 import eigenlight.optics.Loss;
 import eigenlight.optics.Network;
@@ -11,6 +12,7 @@ import eigenlight.optics.Part;
 import eigenlight.train.Progress;
 import eigenlight.train.Recipe;
 import eigenlight.train.Regressor;
+import java.util.List;
 
 /** Goes on training a regressor with a twin's flaws built in. It takes no readings. */
 final class Retraining {
@@ -23,8 +25,10 @@ final class Retraining {
   private static final double ADAPTING_RATE = 0.003;
   private static final double POLISHING_RATE = 0.0005;
 
-  /** An RMSE within this factor of the ideal needs no second, bolder attempt. */
+  /** An RMSE within this factor of the ideal needs no bolder attempt. */
   private static final double RECOVERED = 1.05;
+
+  private static final double MOST_STEPS_A_ROW = 15;
 
   private final double pace;
   private final int adaptingSteps;
@@ -36,37 +40,59 @@ final class Retraining {
     this.seed = seed;
   }
 
-  /** Moves as far as the flaws call for. */
+  /** Moves as far as the flaws call for: gently first, and then boldly if that falls short. */
   TunedRegressor adapt(TunedRegressor start, Progress progress) {
-    TunedRegressor adapted =
-        retrain(start, start.regressor(), ADAPTING_RATE, adaptingSteps, progress.part(0.5));
-    if (adapted.ownRmse() < RECOVERED * start.ownRmse()) {
-      progress.advance(0.5);
-      return adapted;
+    Network network = start.regressor().network();
+    TunedRegressor best = retrain(start, start.regressor(), ADAPTING_RATE, 1, progress.part(0.4));
+    List<Double> rates = boldRates(network);
+    for (double rate : rates) {
+      Progress part = progress.part(0.6 / rates.size());
+      if (best.ownRmse() < RECOVERED * start.ownRmse()) {
+        part.advance(1);
+        continue;
+      }
+      Regressor from = best.regressor();
+      if (!network.feed().setsPhases()) {
+        // With too weak a laser most inputs are clipped, and a clipped input has little gradient.
+        double needed = laserNeeded(start.regressor(), start.data().training());
+        from = dimmed(start.regressor(), Math.min(1, start.twin().laser() / needed));
+      }
+      TunedRegressor bold = retrain(start, from, rate, 3, part);
+      best = bold.ownRmse() < best.ownRmse() ? bold : best;
     }
-    Regressor from = adapted.regressor();
-    if (!from.network().feed().setsPhases()) {
-      // With too weak a laser most inputs are clipped, and a clipped input has little gradient.
-      double needed = laserNeeded(start.regressor(), start.data().training());
-      from = dimmed(start.regressor(), Math.min(1, start.twin().laser() / needed));
+    return best;
+  }
+
+  /**
+   * The higher rates shake the phases loose, which amounts to a fresh start through the twin. That
+   * is needed where waveguides have fixed phases that no heater makes up for, and where phases must
+   * jump the gap in a weak heater's reach.
+   */
+  private static List<Double> boldRates(Network network) {
+    if (network.passes() > 1) {
+      return List.of(0.03);
     }
-    TunedRegressor bold =
-        retrain(start, from, 3 * ADAPTING_RATE, 3 * adaptingSteps, progress.part(0.5));
-    return bold.ownRmse() < adapted.ownRmse() ? bold : adapted;
+    return network.feed() == Feed.PHASES ? List.of(0.1, 0.01) : List.of(0.01);
   }
 
   /** Stays near the settings at which the twin was refitted. */
   TunedRegressor polish(TunedRegressor start, Progress progress) {
-    return retrain(start, start.regressor(), POLISHING_RATE, adaptingSteps / 3, progress);
+    return retrain(start, start.regressor(), POLISHING_RATE, 1.0 / 3, progress);
   }
 
-  /** Trains {@code from} for the twin and on the rows that {@code task} holds. */
+  /**
+   * Trains {@code from} for the twin and on the rows that {@code task} holds.
+   *
+   * @param length as a multiple of the first, gentle training's
+   */
   private TunedRegressor retrain(
-      TunedRegressor task, Regressor from, double rate, int steps, Progress progress) {
+      TunedRegressor task, Regressor from, double rate, double length, Progress progress) {
     Twin twin = task.twin();
     Examples training = task.data().training();
     HeaterLimits limits = new HeaterLimits(onDesign(from, twin.design()), twin, training);
-    Recipe recipe = Recipe.best().restarts(1).phaseNoise(PHASE_NOISE).seed(seed);
+    int steps = (int) Math.ceil(length * steps(from.network(), training));
+    Recipe recipe =
+        Recipe.best(from.network().passes()).restarts(1).phaseNoise(PHASE_NOISE).seed(seed);
     // A power's relative noise is twice its amplitude's.
     double meters = 2 * Math.sqrt(twin.noise.proportional());
     if (meters > recipe.loss().detectorNoise()) {
@@ -81,6 +107,15 @@ final class Retraining {
     }
     recipe = recipe.rate(pace * rate).steps(steps).constraint(limits::constrain).progress(progress);
     return task.with(recipe.refit(start, training, task.data().validation()));
+  }
+
+  /**
+   * A long training would learn a small table by heart. A step of several passes has a larger batch
+   * and a better direction, so a tenth as many will do.
+   */
+  private double steps(Network network, Examples training) {
+    double steps = network.passes() == 1 ? adaptingSteps : adaptingSteps / 10.0;
+    return Math.min(steps, MOST_STEPS_A_ROW * training.size());
   }
 
   /** The chip's own heaters, losses and nonlinearity, in place of those that training assumed. */

@@ -8,6 +8,7 @@ import eigenlight.io.Text;
 import eigenlight.optics.Network;
 import eigenlight.train.Model;
 import eigenlight.train.Progress;
+import eigenlight.train.Recipe;
 import eigenlight.train.Regressor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,6 @@ public record Tuning(
   static final int DEFAULT_STEPS = 30_000;
   static final int MAX_VALIDATION = 2000;
 
-  private static final double HELD_OUT = 0.15;
   private static final int QUICK_STEPS = 1500;
   private static final int MIN_READINGS = 10;
   private static final int MAX_READINGS = 200_000;
@@ -134,7 +134,7 @@ public record Tuning(
    * Tunes your own regressor. It checks on the 15% of the rows that {@code Recipe.fit} held out.
    */
   public TuningResult run(Chip chip, Twin twin, Regressor regressor, Examples examples) {
-    List<Examples> parts = examples.split(HELD_OUT);
+    List<Examples> parts = examples.split(Recipe.HELD_OUT);
     return run(chip, twin, regressor, parts.get(0), parts.get(1));
   }
 

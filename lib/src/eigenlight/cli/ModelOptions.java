@@ -22,7 +22,8 @@ import picocli.CommandLine.Option;
 /** The options that choose a model to put on a chip, and the matrices that it is tuned on. */
 public final class ModelOptions {
   private static final int STEPS = 50_000;
-  private static final int QUICK_STEPS = 3000;
+  private static final int STEPS_WITH_PASSES = 10_000;
+  private static final int QUICK_SHARE = 16;
 
   @Option(
       names = "--model",
@@ -55,7 +56,7 @@ public final class ModelOptions {
       InputException.require(matrices == null, "--matrices goes with --model, which they trained");
       int n = order == null ? 4 : order;
       int k = passes == null ? 1 : passes;
-      Recipe recipe = options.applyTo(recipe(options.quick));
+      Recipe recipe = options.applyTo(recipe(k, options.quick));
       // The exact steps make a Hermitian 2×2 matrix real.
       Question question = new Question(n, hermitian && n > 2, vectors);
       boolean general = signed || hermitian || vectors || k != 1;
@@ -89,8 +90,9 @@ public final class ModelOptions {
   }
 
   /** The short training of a model for a chip that has no shipped one. */
-  public static Recipe recipe(boolean quick) {
-    return Recipe.best().steps(quick ? QUICK_STEPS : STEPS);
+  public static Recipe recipe(int passes, boolean quick) {
+    int steps = passes == 1 ? STEPS : STEPS_WITH_PASSES;
+    return Recipe.best(passes).steps(quick ? steps / QUICK_SHARE : steps);
   }
 
   /** The shipped model for the paper's matrices on the paper's chip, and else a signed one. */
