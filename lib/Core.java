@@ -16,7 +16,7 @@
 //DEPS org.jspecify:jspecify:1.0.0
 //COMPILE_OPTIONS --add-modules=jdk.incubator.vector -encoding UTF-8 -proc:none -XDstringConcat=inline
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
-//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
+//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms32m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
 //FILES paper.csv=../data/paper.csv
 //FILES models/2x2.json=../data/models/2x2.json

@@ -1,7 +1,7 @@
 // JBang does not pass run-time options on, so those of Core.java and FastJvm.java stand here again.
 //DEPS Lib.java
 //RUNTIME_OPTIONS --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
-//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms48m
+//RUNTIME_OPTIONS -Dsun.misc.unsafe.memory.access=allow -XX:+UseSerialGC -Xms32m
 //RUNTIME_OPTIONS -Djdk.incubator.vector.VECTOR_ACCESS_OOB_CHECK=0
 //RUNTIME_OPTIONS -XX:ObjectAlignmentInBytes=64 -XX:CompileCommand=quiet
 //RUNTIME_OPTIONS -XX:CompileCommand=dontinline,eigenlight.engine.ArmWeights::*

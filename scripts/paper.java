@@ -1,6 +1,6 @@
 //SOURCES ../lib/Fast.java
 //SOURCES fig1.java fig2.java fig3.java fig4.java fig5.java fig6.java table1.java tolerance.java
-//SOURCES controls.java
+//SOURCES controls.java passes.java
 //FILES paper.html=paper.html
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -23,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Spec;
+import tech.tablesaw.api.StringColumn;
 import tech.tablesaw.api.Table;
 
 @Command(name = "paper", description = "Runs every experiment and writes one HTML report.")
@@ -87,6 +89,7 @@ final class paper implements Runnable {
               their points are drawn from those constants with noise added, so the agreement tests
               the fitting and confirms nothing about the devices. (C–E) Deviations on one simulated
               chip, before and after tuning. (F) Its accuracies beside the paper's measured ones.
+              They are those of one model on one chip, and so differ from Table 1's means.
               <i>Simulated, but for the bars labelled “paper”.</i>\
               """),
           new Section(
@@ -118,6 +121,17 @@ final class paper implements Runnable {
               (E) its power against depth; the paper's deeper networks repeat the first one's
               saw-tooth. (F) Panel C less the mean spectrum, which even a constant predicts.
               <i>Computed on ideal meshes with noiseless gain.</i>\
+              """),
+          new Section(
+              new passes(),
+              "Passes",
+              """
+              Our answer to Figure 6. Deep networks need skip connections, which waveguides cannot
+              make. A chip that is read several times has them, since each pass's phases depend on
+              all the earlier powers. (A) Error against passes for four meshes, and for passes that
+              do not see each other. (B) The same on the 8×8 matrices of Figure 6. (C) Error against
+              electronic multiplications, beside a network with no light and Jacobi's rotations.
+              The baselines follow the models' exact steps. <i>Computed on ideal chips.</i>\
               """),
           new Section(
               new tolerance(),
@@ -159,7 +173,7 @@ final class paper implements Runnable {
       new Output(new Output.Folder(output.folder().resolve(name), name, Page.PLAIN)).clear();
     }
     Table speed = speed();
-    Table all = speed.copy();
+    Table all = labelled(speed.copy(), "speed");
     StringBuilder html = new StringBuilder();
     String page;
     try (InputStream template = paper.class.getResourceAsStream("/paper.html")) {
@@ -169,7 +183,7 @@ final class paper implements Runnable {
         runInto(folder, section);
         Summary summary = Summary.read(folder);
         html.append(html(section, folder, summary));
-        all.append(summary.table());
+        all.append(labelled(summary.table(), section.command().name()));
       }
     } catch (IOException e) {
       throw InputException.of("cannot read an experiment's results", e);
@@ -192,6 +206,12 @@ final class paper implements Runnable {
             .replace("{{sections}}", html);
     Path report = output.write("report.html", out -> out.write(filled.getBytes(UTF_8)));
     System.out.println("The report is " + report);
+  }
+
+  // Experiments share the names of cases, so each row of the whole summary says where it is from.
+  private static Table labelled(Table numbers, String experiment) {
+    return numbers.addColumns(
+        StringColumn.create("experiment", Collections.nCopies(numbers.rowCount(), experiment)));
   }
 
   // Runs a script with this run's options, in a folder of its own.

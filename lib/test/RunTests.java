@@ -5,7 +5,7 @@
 //SOURCES ../Fast.java
 //SOURCES eigenlight/**.java
 //SOURCES ../../scripts/**.java
-//RUNTIME_OPTIONS -ea -XX:NewSize=40m
+//RUNTIME_OPTIONS -ea -XX:NewRatio=1
 // Most code here runs too briefly to repay the optimising compiler, which took a third of the time.
 // So it waits twenty times as long, except in the engine.
 //RUNTIME_OPTIONS -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=12000

@@ -38,6 +38,13 @@ class AllFiguresTest {
     assertEquals(
         published,
         compared.selectColumns("order", "case", "metric").dropDuplicateRows().rowCount());
+    // Table 1 repeats the trainings of Figs. 2 and 3, and must give their accuracies.
+    Table theory = compared.where(compared.stringColumn("metric").isEqualTo("accuracy"));
+    assertEquals(
+        theory.selectColumns("order", "case").dropDuplicateRows().rowCount(),
+        theory.selectColumns("order", "case", "value").dropDuplicateRows().rowCount(),
+        theory::printAll);
+    assertTrue(page.contains("passes/passesc.pdf"));
   }
 
   private void assertPaddedBlocksLowerTheTestLoss() {
