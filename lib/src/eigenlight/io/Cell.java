@@ -16,6 +16,8 @@ record Cell(
     Kind kind, @Nullable String written, double real, double imaginary, @Nullable String remark) {
   static final Cell EMPTY = text("", null);
 
+  private static final int EXACT_DIGITS = 15;
+
   enum Kind {
     TEXT,
     /** A real number, which NaN and Inf are too. */
@@ -55,6 +57,10 @@ record Cell(
   }
 
   static Cell parse(String written) {
+    double plain = decimal(written);
+    if (!Double.isNaN(plain)) {
+      return new Cell(Kind.REAL, written, plain, 0, null);
+    }
     String text = written.replace('\u2212', '-');
     Double real = real(text);
     return real != null ? new Cell(Kind.REAL, written, real, 0, null) : complex(written, text);
@@ -72,10 +78,13 @@ record Cell(
     return kind == Kind.REAL || kind == Kind.COMPLEX;
   }
 
-  /** Why this is no finite number, or null if it is one. */
-  @Nullable String flaw() {
-    if (remark != null
-        || (kind != Kind.TEXT && Double.isFinite(real) && Double.isFinite(imaginary))) {
+  boolean isFinite() {
+    return kind != Kind.TEXT && Double.isFinite(real) && Double.isFinite(imaginary);
+  }
+
+  /** Why this is no finite number. */
+  String flaw() {
+    if (remark != null) {
       return remark;
     }
     String shown = text().length() > 40 ? text().substring(0, 40) + "…" : text();
@@ -123,10 +132,11 @@ record Cell(
 
   /** The value with either decimal mark, or null if the text is no real number. */
   private static @Nullable Double real(String cell) {
-    String text = cell.replace(',', '.');
-    if (isDecimal(text)) {
-      // Fortran writes a D for the exponent.
-      return NumberInput.parseDouble(text.replace('D', 'e').replace('d', 'e'), true);
+    // Fortran writes a D for the exponent.
+    String text = cell.replace(',', '.').replace('D', 'e').replace('d', 'e');
+    double value = decimal(text);
+    if (!Double.isNaN(value)) {
+      return value;
     }
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "" -> null;
@@ -140,25 +150,32 @@ record Cell(
     };
   }
 
-  // Not a pattern, which would take most of the time on a large file.
-  private static boolean isDecimal(String text) {
+  /** The value of text such as -1.5e3, or NaN. A pattern would take most of a large file's time. */
+  private static double decimal(String text) {
     int digits = 0;
     int start = 0; // Of the part in hand: the number, and then its exponent.
-    boolean point = false;
+    double whole = 0; // The digits as a whole number, and the power of ten that divides it.
+    double divisor = 0;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c >= '0' && c <= '9') {
         digits++;
-      } else if (c == '.' && !point && start == 0) {
-        point = true;
+        whole = 10 * whole + (c - '0');
+        divisor *= 10;
+      } else if (c == '.' && divisor == 0 && start == 0) {
+        divisor = 1;
       } else if (isExponent(c) && digits > 0 && start == 0) {
         start = i + 1;
         digits = 0;
       } else if (i != start || !isSign(c)) {
-        return false;
+        return Double.NaN;
       }
     }
-    return digits > 0;
+    if (digits == 0 || digits > EXACT_DIGITS || start > 0) {
+      return digits == 0 ? Double.NaN : NumberInput.parseDouble(text, true);
+    }
+    // Both are exact, so their quotient is rounded correctly.
+    return (text.charAt(0) == '-' ? -whole : whole) / Math.max(1, divisor);
   }
 
   private static boolean isSign(char c) {
@@ -166,6 +183,6 @@ record Cell(
   }
 
   private static boolean isExponent(char c) {
-    return "eEdD".indexOf(c) >= 0;
+    return c == 'e' || c == 'E';
   }
 }

@@ -31,9 +31,8 @@ public final class HeadedTable {
               + "|index|idx|unnamed: 0|no\\.?|nr|#|row|case|matrix|tensor|variable|var");
   private static final Pattern UNIT =
       Pattern.compile(
-          "(?i)[(\\[][^\\d].*[)\\]]|[gkmnpuµμ]?([vawsm]|pa|bar|rad)|[pk]si|ppm|db"
-              + " ?[mw]?|%|percent|(milli|micro)?(volt|amp|ampere|watt|ohm|count)s?|Ω|ω|a\\.?"
-              + " ?u\\.?|\\p{L}+[/*·^²].*");
+          "(?iu)[(\\[][^\\d].*[)\\]]|\\p{L}+[/*·^²].*|[gkmnpuµ]?([vawsmΩ]|pa|bar|rad)|[pk]si|ppm|%"
+              + "|db\\s?[mw]?|percent|(milli|micro)?(volt|amp|ampere|watt|ohm|count)s?|a\\.?\\s?u\\.?");
 
   private final NumberRows file;
   private final Row top;
@@ -54,7 +53,15 @@ public final class HeadedTable {
   /** The table under the row that was read last. {@code headings} are what that row holds. */
   public static HeadedTable under(NumberRows file, Row top, List<String> headings) {
     HeadedTable table = new HeadedTable(file, top, headings);
-    table.lookAhead();
+    Row first = file.peek();
+    if (first != null && isUnits(table.split(first))) {
+      table.addUnits(first);
+    } else if (first != null && first.size() == headings.size() + 1 && top.size() == top.width()) {
+      // R and pandas print no heading above the rows' names.
+      if (first.isWord(0) || (first.delimiter() == ' ' && first.cell(0).matches("[01]"))) {
+        table.headings.add(0, "");
+      }
+    }
     return table;
   }
 
@@ -190,24 +197,14 @@ public final class HeadedTable {
     return (units != null ? units : top).error(cause);
   }
 
-  private void lookAhead() {
-    Row first = file.peek();
-    if (first != null && isUnits(split(first))) {
-      units = first;
-      for (int at = 0; at < headings.size(); at++) {
-        String unit = first.cell(at).replaceAll("^[(\\[](.*)[)\\]]$", "$1");
-        String heading = headings.get(at);
-        boolean said = heading.matches(".*[(\\[/] *" + Pattern.quote(unit) + "[)\\]]?");
-        boolean none = unit.isEmpty() || unit.equals("-") || isId(heading);
-        headings.set(at, none || said ? heading : heading + " (" + unit + ")");
-      }
-    } else if (first != null
-        && first.size() == headings.size() + 1
-        && (top.delimiter() == ' ' || first.size() > top.width())) {
-      // R and pandas print no heading above the rows' names.
-      if (first.isWord(0) || (first.delimiter() == ' ' && first.cell(0).matches("[01]"))) {
-        headings.add(0, "");
-      }
+  private void addUnits(Row row) {
+    units = row;
+    for (int at = 0; at < headings.size(); at++) {
+      String unit = row.cell(at).replaceAll("^[(\\[](.*)[)\\]]$|^-$", "$1");
+      String heading = headings.get(at);
+      boolean said = heading.matches(".*[(\\[/] *" + Pattern.quote(unit) + "[)\\]]?");
+      headings.set(
+          at, unit.isEmpty() || said || isId(heading) ? heading : heading + " (" + unit + ")");
     }
   }
 
@@ -228,7 +225,10 @@ public final class HeadedTable {
 
   /** The headings again, or text below the table that is set apart and not shaped as a row. */
   private boolean isNote(Row row) {
-    if (!row.isNumber(row.size() - 1) && row != top && row.cells().equals(top.cells())) {
+    if (!row.isNumber(1)
+        && row.cell(1).equals(top.cell(1))
+        && top.data() == 0
+        && row.cells().equals(top.cells())) {
       return true;
     }
     boolean shaped =

@@ -32,6 +32,8 @@ final class LineSplitter {
   static String withoutComment(String text) {
     if (text.startsWith("```")) {
       return "";
+    } else if (text.indexOf('#') < 0 && text.indexOf('%') < 0) {
+      return text;
     }
     char last = 0;
     boolean inQuotes = false;

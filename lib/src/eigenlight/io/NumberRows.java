@@ -262,17 +262,20 @@ public final class NumberRows implements AutoCloseable {
 
     /** Why a cell is no finite number, or null if it is one. */
     public @Nullable String flaw(int at) {
-      return get(at).isEmpty() ? "cell " + (at + 1) + " is empty" : get(at).flaw();
+      Cell cell = get(at);
+      return cell.isFinite()
+          ? null
+          : cell.isEmpty() ? "cell " + (at + 1) + " is empty" : cell.flaw();
     }
 
     /** A cell's real part, or an error that names the line if it is no finite number. */
     public double real(int at) {
-      String flaw = flaw(at);
-      if (flaw != null) {
-        throw error(flaw);
+      Cell cell = get(at);
+      if (!cell.isFinite()) {
+        throw error(String.valueOf(flaw(at)));
       }
       noteDecimalMarks();
-      return get(at).real();
+      return cell.real();
     }
 
     public double imaginary(int at) {
@@ -309,7 +312,8 @@ public final class NumberRows implements AutoCloseable {
     }
 
     private Cell get(int at) {
-      return at < width() ? all().get(at) : Cell.EMPTY;
+      List<Cell> all = all();
+      return at < all.size() ? all.get(at) : Cell.EMPTY;
     }
 
     private List<Cell> all() {
@@ -317,18 +321,20 @@ public final class NumberRows implements AutoCloseable {
     }
 
     private Row split(String part, char at) {
-      List<Cell> parsed = new ArrayList<>();
+      List<String> texts;
       try {
-        for (String cell : splitter.split(part, at)) {
-          parsed.add(Cell.parse(cell));
-        }
-        if (parsed.size() <= MAX_CELLS) {
-          return holding(parsed, at);
-        }
-      } catch (TextParsingException e) {
-        // The parser of quotes stops at the same limit.
+        texts = splitter.split(part, at);
+      } catch (TextParsingException tooMany) {
+        texts = null;
       }
-      throw error("the line has more than the limit of " + MAX_CELLS + " cells");
+      if (texts == null || texts.size() > MAX_CELLS) {
+        throw error("the line has more than the limit of " + MAX_CELLS + " cells");
+      }
+      List<Cell> parsed = new ArrayList<>(texts.size());
+      for (String cell : texts) {
+        parsed.add(Cell.parse(cell));
+      }
+      return holding(parsed, at);
     }
 
     private Row holding(List<Cell> all, char at) {

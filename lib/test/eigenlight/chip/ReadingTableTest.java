@@ -27,8 +27,12 @@ class ReadingTableTest {
   @TempDir Path folder;
 
   private Survey load(String lines) throws IOException {
+    return load(lines, MZI);
+  }
+
+  private Survey load(String lines, ChipDesign design) throws IOException {
     return ReadingLog.load(
-        Files.writeString(folder.resolve("a.csv"), lines.replace('|', '\n')), MZI);
+        Files.writeString(folder.resolve("a.csv"), lines.replace('|', '\n')), design);
   }
 
   @ParameterizedTest
@@ -79,6 +83,52 @@ class ReadingTableTest {
       })
   void aFaultIsNamed(String text, String cause) {
     assertRefused(cause, () -> load(text));
+  }
+
+  @Test
+  void settingsMayStandUnderTheHeatersNames() throws IOException {
+    ChipDesign named = ChipDesign.clements(2).withHeaterNames(List.of("phase1", "B 7"));
+    Survey survey = load("# Heaters: phase1, B 7|b 7 [V],watts0,watts1,phase1|1,2,3,4", named);
+    assertEquals(Control.VOLTS, survey.control());
+    assertArrayEquals(new double[] {4, 1}, survey.readings().get(0).settings());
+    String rest = ",watts0,watts1|1,2,3,4";
+    assertEquals(Control.MILLIAMPS, load("phase1 (mA),B 7 (mA)" + rest, named).control());
+    assertEquals(Control.MILLIAMPS, load("phase1,B 7" + rest, named.withCurrentDrive(8)).control());
+    assertRefused("B 7", () -> load("phase1,B7" + rest, named));
+    assertRefused("'mV' names a unit", () -> load("phase1 (mV),B 7" + rest, named));
+    assertRefused("two columns", () -> load("phase1,volts0" + rest, named));
+  }
+
+  /** Each power in the table is 10 more than the number in its heading. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          3 1     | 0 1     | 10 11
+          3 1     | 1 3     | 13 11
+          3 1     | 0 1 2 3 | 13 11
+          1 0     | 0 1     | 10 11
+          3 1     | 0 1 3   | this chip has no 'watts3'
+          3 1     | 1 2     | column 'watts0' is missing
+          0 1 2 3 | 0 1 2   | add "watched": [0, 1, 2]
+          0 1 2 3 | 3 1     | add "watched": [1, 3]
+          """)
+  void powersCountTheWatchedOutputsUnlessTheyCannot(String watched, String numbers, String result)
+      throws IOException {
+    List<Integer> outputs = Arrays.stream(watched.split(" ")).map(Integer::valueOf).toList();
+    ChipDesign design = ChipDesign.of("4 m1").watched(outputs);
+    String table =
+        "volts0 volts1 volts2 volts3 "
+            + numbers.replaceAll("\\d", "watts$0")
+            + "|1 1 1 1 "
+            + numbers.replaceAll("\\d", "1$0");
+    if (Character.isDigit(result.charAt(0))) {
+      double[] watts = Arrays.stream(result.split(" ")).mapToDouble(Double::parseDouble).toArray();
+      assertArrayEquals(watts, load(table, design).readings().get(0).watts());
+    } else {
+      assertRefused(result, () -> load(table, design));
+    }
   }
 
   @ParameterizedTest

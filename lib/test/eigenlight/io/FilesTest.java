@@ -43,6 +43,25 @@ class FilesTest {
     assertArrayEquals(values, FORMAT.read(folder.resolve("a.json"), json -> json.numbers("x")));
   }
 
+  @Test
+  void packedNumbersAreLittleEndianFloatsInBase64() throws IOException {
+    // 1 is 0x3F800000, and -2.5 is 0xC0200000.
+    assertEquals("AACAPwAAIMA=", JsonObject.packed(new double[] {1, -2.5}));
+    Path file = Files.writeString(folder.resolve("a.json"), "{\"x\": \"AACAPwAAIMA=\"}");
+    assertArrayEquals(new double[] {1, -2.5}, FORMAT.read(file, json -> json.numbers("x", 2)));
+    // Cut short, not base64, and a NaN.
+    for (String damaged : List.of("AACAPwAA", "1, 2", "AADAfw==")) {
+      Files.writeString(file, "{\"x\": \"" + damaged + "\"}");
+      assertThrows(InputException.class, () -> FORMAT.read(file, json -> json.numbers("x")));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.936, 93.6%", "0.00996, 1.0%", "0.0003, 0.03%", "0.000324, 0.032%", "0, 0.0%"})
+  void aSmallPercentageKeepsItsDigits(double fraction, String text) {
+    assertEquals(text, Text.percent(fraction));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

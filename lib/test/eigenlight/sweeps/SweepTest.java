@@ -191,6 +191,7 @@ class SweepTest {
           Voltage (counts),Transmission         | mV,T   | must be V or mV
           Voltage,Transmission                  | mV,T   | put its unit
           Current,Transmission                  | A,T    | put its unit
+          Heater power (MW),Transmission        | mW,T   | must be W or mW
           Heater power,Transmission             | W,T    | put its unit
           Voltage (V),Transmission              | V,dB   | (dB)
           Voltage (V),Current (mA),Power (mW)   | V,mA,mW | names the light
@@ -230,6 +231,16 @@ class SweepTest {
     AbsorberSweep sweep = SweepFile.of(write(folder, headings, columns)).absorber();
     assertFigure(saturation, Optional.of(sweep.saturationIntensity()));
     assertFigure(depth, sweep.saturable());
+  }
+
+  @Test
+  void megawattsAreNotMilliwatts(@TempDir Path folder) throws IOException {
+    for (String unit : List.of("mW", "MW")) {
+      Path file = write(folder, "Peak power (" + unit + "),Transmission", "mW,pass");
+      AbsorberSweep sweep = SweepFile.of(file).absorber();
+      double saturation = sweep.milliwatts(sweep.saturationIntensity().value());
+      assertEquals(1, saturation / (unit.equals("MW") ? 3e9 : 3), 1e-6);
+    }
   }
 
   @Test

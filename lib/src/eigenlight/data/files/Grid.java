@@ -37,7 +37,9 @@ final class Grid {
   private int margin;
   private boolean labelled;
   private int width;
+  // The shape that fits the rows best, and where it does not.
   private Shape shape = Shape.SQUARE;
+  private List<int[]> faults;
 
   /**
    * @param header the row of words above, if there is one
@@ -70,13 +72,13 @@ final class Grid {
         headings = headings.subList(1, headings.size());
       }
     }
-    int fewest = faults(shape).size();
+    faults = faults(shape);
     for (Shape other : Shape.values()) {
       // At order 2 a row that lost a number would pass for these.
       boolean doubtful = order < 3 && (typed || other == Shape.PACKED);
-      if (fewest > 0 && !doubtful && faults(other).size() < fewest) {
+      if (!faults.isEmpty() && !doubtful && faults(other).size() < faults.size()) {
         shape = other;
-        fewest = faults(other).size();
+        faults = faults(other);
       }
     }
   }
@@ -141,7 +143,7 @@ final class Grid {
               ? "a lone number is no matrix"
               : "not square: " + size + " (a blank line parts matrices)" + Square.ROWS_HINT);
     }
-    for (int[] fault : faults(shape)) {
+    for (int[] fault : faults) {
       Row row = rows.get(fault[0]);
       int at = margin + fault[1];
       if (shape.holds(fault[0], fault[1], order) && at < row.width()) {

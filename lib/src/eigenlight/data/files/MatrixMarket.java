@@ -20,45 +20,50 @@ final class MatrixMarket {
               + "|(?:unsigned-)?integer)(?: (general|(?:skew-)?symmetric|hermitian))?(?: %.*)?");
 
   private final NumberRows file;
+  private final boolean dense;
+  // The numbers in an element: two if it is complex, and none for a pattern's 1.
+  private final int parts;
+  private final String symmetry;
   private Row last;
 
   private MatrixMarket(NumberRows file, Row banner) {
-    this.file = file;
-    last = banner;
-  }
-
-  static boolean opens(Row line) {
-    return BANNER.matcher(line.whole()).lookingAt();
-  }
-
-  /** Reads what follows the banner. */
-  static Square read(NumberRows file, Row banner, int maxOrder) {
-    String words = banner.whole().toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " ");
-    Matcher kind = KIND.matcher(words);
+    Matcher kind =
+        KIND.matcher(banner.whole().toLowerCase(Locale.ROOT).strip().replaceAll("\\s+", " "));
     if (!kind.matches()) {
       throw banner.error("only real, integer, complex and pattern matrices can be read");
     }
-    String symmetry = kind.group(3) == null ? "general" : kind.group(3);
-    return new MatrixMarket(file, banner)
-        .read(kind.group(1).equals("array"), kind.group(2), symmetry, maxOrder);
+    this.file = file;
+    last = banner;
+    dense = kind.group(1).equals("array");
+    parts = kind.group(2).equals("complex") ? 2 : kind.group(2).equals("pattern") && !dense ? 0 : 1;
+    symmetry = kind.group(3) == null ? "general" : kind.group(3);
   }
 
-  private Square read(boolean dense, String field, String symmetry, int maxOrder) {
-    Row banner = last;
+  static boolean opens(Row line) {
+    // A line of numbers is spared the pattern.
+    String text = line.whole();
+    return (text.contains("ket") || text.contains("KET")) && BANNER.matcher(text).lookingAt();
+  }
+
+  /** Reads what follows the banner. */
+  static Square read(NumberRows file, Row banner) {
+    return new MatrixMarket(file, banner).matrix(banner);
+  }
+
+  private Square matrix(Row banner) {
     double[] size = numbers(dense ? 2 : 3);
     if (size[0] != size[1]) {
       throw last.error("not square");
     }
-    int order = whole(size[0], 1, maxOrder, "the order");
+    int order = whole(size[0], 1, Square.MAX_ORDER, "the order");
     Square square = new Square(order, banner, null);
-    int parts = field.equals("complex") ? 2 : field.equals("pattern") && !dense ? 0 : 1;
     if (dense) {
       // Entries run down the columns. What follows from the symmetry is left out.
       for (int column = 0; column < order; column++) {
         int top =
             symmetry.equals("general") ? 0 : symmetry.startsWith("skew") ? column + 1 : column;
         for (int row = top; row < order; row++) {
-          set(square, row, column, numbers(parts), symmetry);
+          set(square, row, column, numbers(parts));
         }
       }
       return square;
@@ -67,19 +72,19 @@ final class MatrixMarket {
       double[] cells = numbers(2 + parts);
       int row = whole(cells[0], 1, order, "a row") - 1;
       int column = whole(cells[1], 1, order, "a column") - 1;
-      set(square, row, column, Arrays.copyOfRange(cells, 2, cells.length), symmetry);
+      set(square, row, column, cells);
     }
     return square;
   }
 
-  /** {@code value} holds a real part, both parts, or none for a pattern's 1. */
-  private void set(Square square, int row, int column, double[] value, String symmetry) {
+  /** Sets an element, and any mirror image, from the last numbers of a line. */
+  private void set(Square square, int row, int column, double[] numbers) {
     Row earlier = square.source(row, column);
     if (earlier != null) {
       throw last.error("line " + earlier.line() + " set this element already");
     }
-    double re = value.length > 0 ? value[0] : 1;
-    double im = value.length > 1 ? value[1] : 0;
+    double re = parts > 0 ? numbers[numbers.length - parts] : 1;
+    double im = parts > 1 ? numbers[numbers.length - 1] : 0;
     switch (symmetry) {
       case "symmetric" -> square.set(column, row, last, re, im);
       case "hermitian" -> square.set(column, row, last, re, -im);

@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * docs/files.md gives the forms. For one thread.
  */
 public final class MatrixReader implements AutoCloseable {
-  private static final int MAX_ORDER = 16;
-
   /**
    * A square matrix, and the line that it began on.
    *
@@ -35,7 +33,6 @@ public final class MatrixReader implements AutoCloseable {
   public record Entry(double[][] real, double[][] imaginary, int line, @Nullable String id) {}
 
   private final NumberRows file;
-  private final int maxOrder;
   private final boolean symmetrize;
   private final Queue<Square> ready = new ArrayDeque<>();
   private final Literal literal = new Literal();
@@ -53,16 +50,15 @@ public final class MatrixReader implements AutoCloseable {
    * @param symmetrize whether any other matrix A gives (A + A†) / 2, and is not refused
    */
   public MatrixReader(NumberRows file, @Nullable String columns, boolean symmetrize) {
-    this(file, columns, symmetrize, MAX_ORDER);
+    this(file, columns, symmetrize, Square.MAX_ORDER);
   }
 
   private MatrixReader(
       NumberRows file, @Nullable String columns, boolean symmetrize, int maxOrder) {
     this.file = file;
     this.symmetrize = symmetrize;
-    this.maxOrder = maxOrder;
     blocks = new Blocks(ready, maxOrder);
-    tensors = new TensorRows(file, columns, ready, maxOrder);
+    tensors = new TensorRows(file, columns, ready);
   }
 
   public static MatrixReader open(Path file) {
@@ -158,7 +154,7 @@ public final class MatrixReader implements AutoCloseable {
     } else if (MatrixMarket.opens(row)) {
       tensors.refuseColumns(row, "Matrix Market");
       blocks.end();
-      ready.add(MatrixMarket.read(file, row, maxOrder));
+      ready.add(MatrixMarket.read(file, row));
       market = true;
     } else if (market || isMarketFile()) {
       requireEmpty(row);

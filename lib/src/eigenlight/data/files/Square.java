@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A matrix as any form of file gives it: complex elements, each with the row that it came from. */
 final class Square {
+  /** The largest order that is solved. A unitary in rows and columns may be larger. */
+  static final int MAX_ORDER = 16;
+
   /** The end of an error that a file of one matrix a row, with no headings, may have caused. */
   static final String ROWS_HINT =
       "; if each row is a matrix, head its columns or give their order, as in --columns"
@@ -20,19 +23,19 @@ final class Square {
   final double[][] imaginary;
   final Row first;
   final @Nullable String id;
-  private final @Nullable Row[][] sources;
+  private final @Nullable Row[] sources;
 
   Square(int order, Row first, @Nullable String id) {
-    real = new double[order][order];
-    imaginary = new double[order][order];
-    sources = new Row[order][order];
+    real = zeros(order);
+    imaginary = zeros(order);
+    sources = new Row[order * order];
     this.first = first;
     this.id = id;
   }
 
   /** The row that gave an element, or null if none has. */
   @Nullable Row source(int i, int j) {
-    return sources[i][j];
+    return sources[i * real.length + j];
   }
 
   void set(int i, int j, Row source, double re, double im) {
@@ -41,13 +44,13 @@ final class Square {
     }
     real[i][j] = re;
     imaginary[i][j] = im;
-    sources[i][j] = source;
+    sources[i * real.length + j] = source;
   }
 
   /** Takes an element from a cell. Until its mirror image is given too, that is its conjugate. */
   void read(int i, int j, Row row, int cell, double scale) {
     set(i, j, row, scale * row.real(cell), scale * row.imaginary(cell));
-    if (sources[j][i] == null) {
+    if (source(j, i) == null) {
       set(j, i, row, real[i][j], 0 - imaginary[i][j]);
     }
   }
@@ -90,7 +93,7 @@ final class Square {
       // Three, six or nine unheaded rows of tensors look like one very asymmetric matrix.
       boolean mayBeRows =
           worst > largest / 4 && real.length % 3 == 0 && source(0, 0) != source(1, 1);
-      Row source = sources[row][column] != null ? sources[row][column] : sources[column][row];
+      Row source = source(row, column) != null ? source(row, column) : source(column, row);
       throw (source != null ? source : first)
           .error(mismatch(row, column) + (mayBeRows ? ROWS_HINT : ""));
     }
@@ -108,6 +111,15 @@ final class Square {
   private String element(int i, int j) {
     return Text.format(
         "row %d, column %d is %s", i + 1, j + 1, Text.complex(real[i][j], imaginary[i][j]));
+  }
+
+  // Several times as quick as new double[order][order], which the JVM does not compile.
+  private static double[][] zeros(int order) {
+    double[][] rows = new double[order][];
+    for (int i = 0; i < order; i++) {
+      rows[i] = new double[order];
+    }
+    return rows;
   }
 
   private static double size(double re, double im) {

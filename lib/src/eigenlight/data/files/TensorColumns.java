@@ -1,6 +1,5 @@
 package eigenlight.data.files;
 
-import eigenlight.io.NumberRows.Row;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,14 +34,12 @@ final class TensorColumns {
   /** The headings that differ only in their indices, with the column of each pair. */
   private record Family(String before, String after) {}
 
-  private final int maxOrder;
   private final List<String> names = new ArrayList<>();
   private final Map<Family, Map<String, Integer>> families = new LinkedHashMap<>();
   private final List<int[][]> tensors = new ArrayList<>();
   private @Nullable String problem;
 
-  TensorColumns(List<String> cells, int maxOrder) {
-    this.maxOrder = maxOrder;
+  TensorColumns(List<String> cells) {
     for (String cell : cells) {
       String name = Normalizer.normalize(cell, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
       names.add(name);
@@ -73,25 +70,21 @@ final class TensorColumns {
     return problem;
   }
 
-  /** The columns of one of the {@link #PACKINGS}, which fills a row from the cell {@code first}. */
-  static int[][] packed(String packing, Row row, int first, int maxOrder) {
-    int count = row.size() - first;
-    boolean full = packing.equals("full");
-    int order = (int) Math.sqrt(full ? count : 2.0 * count);
-    boolean fits = count == (full ? order * order : order * (order + 1) / 2);
-    if (!fits || order < 2 || order > (packing.equals("voigt") ? 3 : maxOrder)) {
-      String advice = "; if the first is an id, give --columns id," + packing;
-      throw row.error(count + " numbers make no '" + packing + "' matrix" + advice);
+  /** Headings in one of the {@link #PACKINGS}: as many as {@code count}, if that makes a matrix. */
+  static List<String> headingsOf(String packing, int count) {
+    if (packing.equals("voigt")) {
+      return count == 3 ? List.of("xx", "yy", "xy") : List.of("xx", "yy", "zz", "yz", "xz", "xy");
     }
-    int[][] columns = new int[order][order];
-    for (int i = 0, next = first; i < order; i++) {
-      for (int j = 0; j < order; j++) {
-        boolean held = full || (packing.equals("lower") ? j <= i : j >= i);
-        int voigt = first + (i == j ? i : count - i - j);
-        columns[i][j] = !held ? -1 : packing.equals("voigt") ? voigt : next++;
+    int order = (int) Math.sqrt(packing.equals("full") ? count : 2.0 * count);
+    List<String> headings = new ArrayList<>();
+    for (char i = 'a'; i < 'a' + Math.min(order, Square.MAX_ORDER); i++) {
+      for (char j = packing.equals("upper") ? i : 'a'; j < 'a' + order; j++) {
+        if (j <= i || !packing.equals("lower")) {
+          headings.add("" + i + j);
+        }
       }
     }
-    return columns;
+    return headings;
   }
 
   private void assemble(Family family, Map<String, Integer> pairs) {
@@ -109,7 +102,7 @@ final class TensorColumns {
     }
     Collections.sort(axes);
     int order = axes.size();
-    if (order < 2 || order > maxOrder) {
+    if (order < 2 || order > Square.MAX_ORDER) {
       return;
     }
     // A diagonal element with no others in its row, such as plane strain's Szz, still counts.

@@ -6,7 +6,6 @@ import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class TensorRows {
   private final NumberRows file;
   private final Queue<Square> found;
-  private final int maxOrder;
   // The user's list of columns, which is empty if there is none.
   private final List<String> given;
   private @Nullable HeadedTable table;
@@ -33,10 +31,9 @@ final class TensorRows {
   private @Nullable InputException nearMiss;
   private double scale = 1;
 
-  TensorRows(NumberRows file, @Nullable String order, Queue<Square> found, int maxOrder) {
+  TensorRows(NumberRows file, @Nullable String order, Queue<Square> found) {
     this.file = file;
     this.found = found;
-    this.maxOrder = maxOrder;
     given =
         order == null
             ? List.of()
@@ -77,7 +74,7 @@ final class TensorRows {
       return false;
     }
     List<String> headings = HeadedTable.headingsIn(row);
-    TensorColumns all = new TensorColumns(headings, maxOrder);
+    TensorColumns all = new TensorColumns(headings);
     String problem = all.problem();
     if (all.tensors().isEmpty()) {
       nearMiss = problem == null || isActive() ? nearMiss : row.error(problem);
@@ -123,24 +120,14 @@ final class TensorRows {
     if (underComment) {
       return (!first.isText() && first.size() == headings.size()) || Printouts.scale(first) != null;
     }
-    return !first.isWord(0)
-        || first.data() == 0
-        || HeadedTable.isId(first.cell(0))
-        || !headings.contains(first.cell(0));
+    boolean repeatsHeading = headings.contains(first.cell(0)) && !HeadedTable.isId(first.cell(0));
+    return !(repeatsHeading && first.isWord(0) && first.data() > 0);
   }
 
   /** The one tensor that the headings hold, or that the user's list picks from them. */
   private int[][] tensorIn(HeadedTable under, Row top) {
-    List<String> chosen = new ArrayList<>(under.headings());
-    if (!given.isEmpty()) {
-      // A row of units adds to the headings, so the user may name them with or without those.
-      chosen.replaceAll(
-          h ->
-              given.contains(lower(h)) || given.contains(lower(h).replaceFirst(" \\(.*", ""))
-                  ? h
-                  : "");
-    }
-    TensorColumns named = new TensorColumns(chosen, maxOrder);
+    List<String> chosen = under.headings().stream().map(h -> isChosen(h) ? h : "").toList();
+    TensorColumns named = new TensorColumns(chosen);
     if (named.tensors().size() > 1) {
       throw top.error("these headings hold several tensors; list those of one with --columns");
     } else if (named.tensors().isEmpty()) {
@@ -150,6 +137,14 @@ final class TensorRows {
     return named.tensors().get(0);
   }
 
+  // A row of units adds to a heading, so the user may name it with or without its unit.
+  private boolean isChosen(String heading) {
+    String name = lower(heading);
+    return given.isEmpty()
+        || given.contains(name)
+        || given.contains(name.replaceFirst(" \\(.*", ""));
+  }
+
   /** Lays the user's list over the first row of numbers. Returns null for a line above that. */
   private @Nullable HeadedTable tableFrom(Row first) {
     if (first.isEmpty() || (first.isText() && first.data() < 3) || isNumbered(first)) {
@@ -157,46 +152,41 @@ final class TensorRows {
       return null;
     }
     List<String> names = new ArrayList<>(given);
-    String packing = names.remove(names.size() - 1);
-    if (names.isEmpty() && first.isWord(0)) {
-      names.add("id");
-    }
-    int[][] elements;
+    String packing = given.get(given.size() - 1);
     if (TensorColumns.PACKINGS.contains(packing)) {
-      elements = TensorColumns.packed(packing, first, names.size(), maxOrder);
-      names.addAll(Collections.nCopies(first.size() - names.size(), "_"));
-    } else {
-      names.add(packing);
-      TensorColumns listed = new TensorColumns(names, maxOrder);
-      if (listed.tensors().size() != 1) {
-        throw first.error(
-            "--columns must be upper, lower, voigt, full or a list such as id,xx,yy,zz,xy,xz,yz"
-                + (listed.problem() == null ? "" : ": " + listed.problem()));
+      names.remove(packing);
+      if (names.isEmpty() && first.isWord(0)) {
+        names.add("id");
       }
-      elements = listed.tensors().get(0);
+      int count = first.size() - names.size();
+      names.addAll(TensorColumns.headingsOf(packing, count));
+      if (count < 3 || names.size() != first.size()) {
+        String advice = "; if the first is an id, give --columns id," + packing;
+        throw first.error(count + " numbers make no '" + packing + "' matrix" + advice);
+      }
     }
-    Row top =
-        above != null && above.size() == first.size() && above.delimiter() == first.delimiter()
-            ? above
-            : first;
-    use(new HeadedTable(file, top, names), elements);
+    TensorColumns listed = new TensorColumns(names);
+    if (listed.tensors().size() != 1) {
+      throw first.error(
+          "--columns must be upper, lower, voigt, full or a list such as id,xx,yy,zz,xy,xz,yz"
+              + (listed.problem() == null ? "" : ": " + listed.problem()));
+    }
+    Row top = above != null && above.delimiter() == first.delimiter() ? above : first;
+    use(new HeadedTable(file, top, names), listed.tensors().get(0));
     return table;
   }
 
   private void use(HeadedTable next, int[][] elements) {
     String shear = next.headings().get(Math.max(elements[0][1], elements[1][0]));
     if (TensorColumns.isEngineeringStrain(shear, next.headings())) {
+      String cause = "' is an engineering shear strain, which is twice the tensor's element; ";
       throw next.error(
-          "'"
-              + shear
-              + "' is an engineering shear strain, which is twice the tensor's element;"
-              + " halve the shears, and head the columns exx, eyy, ezz, exy, exz and eyz");
+          "'" + shear + cause + "halve the shears, and use headings such as exx and exy");
     }
     table = next;
     columns = elements;
-    id =
-        next.findIds(
-            at -> Arrays.stream(elements).flatMapToInt(Arrays::stream).anyMatch(c -> c == at));
+    int[] held = Arrays.stream(elements).flatMapToInt(Arrays::stream).sorted().toArray();
+    id = next.findIds(at -> Arrays.binarySearch(held, at) >= 0);
     hollow = null;
   }
 

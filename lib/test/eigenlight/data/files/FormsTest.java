@@ -48,6 +48,10 @@ class FormsTest {
           complex.npy        |       | 4.618 2.382
           stack.npy          |       | 4.618 2.382 5 2
           fortran-stack.npy  |       | 4.618 2.382 5 2
+          hermitian.npy      |       | 3 -1
+          isodate.xlsx       |       | 4.618 2.382
+          corner.xlsx        |       | 4.618 2.382
+          formats.xlsx       |       | 4.618 2.382 4 1
           sheets.xlsx        |       | 4.618 2.382 5 2
           """)
   void filesGiveTheirEigenvalues(String name, String columns, String values) {
@@ -70,6 +74,11 @@ class FormsTest {
           missing-variable.csv | line 1: 'NA' is not a number; a value is missing
           missing-block.xlsx   | sheet 'data', row 4: '#N/A'
           uncomputed.xlsx      | row 2: '#UNCOMPUTED!'
+          stored-zeros.xlsx    | A1 has no value yet; open the workbook
+          date.xlsx            | cell A1 holds the date or time 2027-01-02
+          own-date-format.xlsx | cell B2 holds the date
+          ansys-strain.txt     | 'EPELXY' is an engineering shear strain
+          abaqus-strain.csv    | 'LE.LE12' is an engineering shear strain
           fortran-rows.npy     | --columns
           archive.npz          | python -m zipfile -e
           workspace.mat        | writematrix
@@ -173,6 +182,10 @@ class FormsTest {
           | Sxx,Syy,Sxy,Exx,Eyy,Exy/1,2,3,4,5,6       | several tensors
           | Sxx (MPa),Syy (MPa),Sxy (kPa)/1,2,3       | line
           | exx,eyy,gxy/1,2,3                         | line
+          | NODE EPTOX EPTOY EPTOXY/1 1 2 3           | engineering shear
+          | E-E11,E-E22,E-E12/1,2,3                   | engineering shear
+          | Element,E11,E22,E12/1,1,2,3               | engineering shear
+          | Sxx,Syy,Sxy/MPa,MPa,kPa/1,2,3             | line 2: the elements differ in unit
           | xx,xy,yx,yy/1,2,3,4                       | line 2: not symmetric
           | id,xx,xy,yy/a,1,2,3/b,1,2                 | line 3
           | id,xx,xy,yy/a,1,2,3/Total,1,2,3           | line 3: this row sums up
@@ -185,6 +198,8 @@ class FormsTest {
           | ~   a   b  ...   z/a  1  2  ...  3/b  2  1  ...  3~ | '...'
           | Columns 1 through 2/1 2/2 1/3 3/Column 3/3/3/1 | line
           upper | 1 2 3 4 5 6 7                       | --columns id,upper
+          upper | xx,yy,xy/1,2,3                      | --columns cannot change
+          upper | %%MatrixMarket matrix array real general/1 1/1 | --columns cannot change
           xx,yy | 1 2                                 | --columns must be
           """)
   void doubtfulTablesAreRefused(String columns, String text, String cause) {
@@ -199,6 +214,12 @@ class FormsTest {
     assertEquals(
         List.of("top, left", "007"), ids(MatrixReader.open(INPUTS.resolve("tensor-rows.xlsx"))));
     assertEquals(Arrays.asList((String) null), ids(reader("xx,xy,yy\n1,2,3", null)));
+  }
+
+  @Test
+  void equalRowsAreNotTakenForRepeatedHeadings() {
+    assertEquals(List.of("p", "p"), ids(reader("p,ok,1,2,3\np,ok,1,2,3", "id,_,upper")));
+    assertEquals(List.of("p", "q"), ids(reader("n,a,b,c\np,1,2,3\nn,a,b,c\nq,1,2,3", "upper")));
   }
 
   @Test
