@@ -117,12 +117,12 @@ class ReadingTableTest {
   void powersCountTheWatchedOutputsUnlessTheyCannot(String watched, String numbers, String result)
       throws IOException {
     List<Integer> outputs = Arrays.stream(watched.split(" ")).map(Integer::valueOf).toList();
-    ChipDesign design = ChipDesign.of("4 m1").watched(outputs);
-    String table =
-        "volts0 volts1 volts2 volts3 "
-            + numbers.replaceAll("\\d", "watts$0")
-            + "|1 1 1 1 "
-            + numbers.replaceAll("\\d", "1$0");
+    ChipDesign design = ChipDesign.clements(4).watched(outputs);
+    String headings =
+        String.join(" ", ReadingTable.headings("volts", 12))
+            + " "
+            + numbers.replaceAll("\\d", "watts$0");
+    String table = headings + "|" + "1 ".repeat(12) + numbers.replaceAll("\\d", "1$0");
     if (Character.isDigit(result.charAt(0))) {
       double[] watts = Arrays.stream(result.split(" ")).mapToDouble(Double::parseDouble).toArray();
       assertArrayEquals(watts, load(table, design).readings().get(0).watts());

@@ -48,14 +48,7 @@ class HermitianTest {
         "1\n2-1.25i -3.5\n10i 0 100",
         "1,2+1.25i,-10i\n,-3.5,0\n,,100",
         "k,H11,H22,H33,H12,H31,H23\n0.5,1,-3.5,100,2+1.25i,10i,0",
-        "%%MatrixMarket matrix array complex hermitian\n"
-            + "3 3\n"
-            + "1 0\n"
-            + "2 -1.25\n"
-            + "0 10\n"
-            + "-3.5 0\n"
-            + "0 0\n"
-            + "100 0",
+        "%%MatrixMarket array complex hermitian\n3 3\n1 0\n2 -1.25\n0 10\n-3.5 0\n0 0\n100 0",
         "%%MatrixMarket matrix coordinate complex general\n3 3 7\n1 1 1 0\n1 2 2 1.25\n1 3 0 -10\n"
             + "2 1 2 -1.25\n2 2 -3.5 0\n3 1 0 10\n3 3 100 0"
       })
@@ -104,7 +97,7 @@ class HermitianTest {
           1 2i/2i 1        | line 2: not Hermitian: row 2, column 1 is 0.0+2.0i
           1 0/0 1+1i       | line 2: not Hermitian: row 2, column 2
           1 2+3i4/2 1      | line 1: '2+3i4' is not a number
-          1,2 3i/2 -3i,1   | line 1
+          1;2 3i/2 -3i;1   | line 1: '2 3i' is not a number
           1 nan+1j/1 1     | not finite
           5 1 0/2 4 0/0 0 9 | give --symmetrize
           %%MatrixMarket matrix array complex symmetric/2 2/0 0/0 1/0 0 | line 4: not Hermitian
