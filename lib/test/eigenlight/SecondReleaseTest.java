@@ -142,7 +142,9 @@ class SecondReleaseTest {
         Files.readString(RELEASED.resolve("Programs.java.txt"))
             .replaceAll("\"(out/|mine.pdf|bench.json)", "\"" + folder + "/$1");
     Path source = folder.resolve("Programs.java");
-    Files.writeString(source, Files.readString(Path.of("lib/imports.jsh")) + programs);
+    String imports =
+        Files.readString(Path.of("lib/imports.jsh")).replaceAll("(?m)^(?!import ).*", "");
+    Files.writeString(source, imports + programs);
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     String[] javac = {"-proc:none", "-encoding", "UTF-8", source.toString()};
     int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, javac);

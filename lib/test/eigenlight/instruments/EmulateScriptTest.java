@@ -66,7 +66,7 @@ class EmulateScriptTest {
 
   @Test
   void scriptServesAChipFileAsABridge() throws IOException {
-    ChipDesign design = ChipDesign.of("4 m4").switched();
+    ChipDesign design = ChipDesign.of("4 m4").switched().watched(3, 0).withCurrentDrive(7);
     Path file = folder.resolve("chip.json");
     design.save(file);
     String command =
@@ -74,25 +74,27 @@ class EmulateScriptTest {
             .collect(Collectors.joining("' '", "'", "' 2>/dev/null"));
     Chip direct = VirtualChip.of(design, 1);
     direct.read(new double[design.heaters()]); // As the bridge does on opening.
-    double[] volts = Arrays.copyOf(Rig.volts(1), design.heaters());
+    double[] milliamps = Arrays.copyOf(Rig.volts(1), design.heaters());
     try (Chip chip = Bench.bridge(command, design)) {
       assertEquals(direct.name(), chip.name());
       for (int input = 0; input < 4; input++) {
-        assertArrayEquals(direct.read(volts, List.of(input)), chip.read(volts, List.of(input)));
+        assertArrayEquals(
+            direct.read(milliamps, List.of(input)), chip.read(milliamps, List.of(input)));
       }
     }
   }
 
   @Test
   void scriptListsTheFaultsForAnUnknownOne() {
-    Scripts.run(Rig.java(folder, "emulate", "--fault", "fire"), "").assertRefused("over-current");
+    Scripts.run(folder, "emulate", "--fault", "fire").assertRefused("over-current");
+    Scripts.run(folder, "emulate", "--no-pty", "--fault", "peak-mode").assertRefused("PM103");
   }
 
   @Test
   void scriptLeavesAHandWrittenBenchFileAlone() throws IOException {
     String mine = "{\"driver\": \"COM3\", \"meters\": [\"COM4\"], \"maxVolts\": 2.5}";
     Path file = Files.writeString(folder.resolve("bench.json"), mine);
-    Scripts.run(Rig.java(folder, "emulate", "--no-pty", "--save", "bench.json"), "")
+    Scripts.run(folder, "emulate", "--no-pty", "--save", "bench.json")
         .assertRefused("not written by the emulator");
     assertEquals(mine, Files.readString(file));
   }

@@ -10,6 +10,7 @@ import eigenlight.chip.Chip;
 import java.io.BufferedReader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -60,6 +61,10 @@ class ExitTest {
   @BeforeEach
   void startBench() {
     rig = new Rig(folder, MeterModel.N774X);
+    // So that a script which reads without end spends its time amid a reading, and asleep.
+    Map<String, Object> keys = rig.bench.benchFile();
+    keys.put("settleMillis", 10);
+    rig.write(keys);
   }
 
   @AfterEach

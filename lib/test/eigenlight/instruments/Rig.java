@@ -177,7 +177,9 @@ final class Rig implements AutoCloseable {
   /** A JVM that starts as cheaply as it can, since it has little to compute. */
   static ProcessBuilder java(Path folder, String mainClass, String... args) {
     ProcessBuilder process = Scripts.command(folder, mainClass, args);
-    process.command().add(1, "-XX:TieredStopAtLevel=1");
+    process.command().addAll(1, List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    // With an added module, a JVM cannot use its archive of the others.
+    process.command().removeIf(option -> option.startsWith("--add-modules"));
     return process;
   }
 
