@@ -149,7 +149,7 @@ class Model:
         if "dacBits" not in self.chip:
             return phases
         chip = self.chip
-        most_volts = chip["maxMilliamps"] * chip["ohms"] / 1000 if chip.get("drive") == "milliamps" else chip["maxVolts"]
+        most_volts = min(chip["maxVolts"], chip.get("maxMilliamps", np.inf) * chip["ohms"] / 1000)
         reach, last = np.pi * (most_volts / chip["piVolts"]) ** 2, 2 ** chip["dacBits"] - 1
         gap = max(0, np.pi - reach / 2)
         wrapped = np.clip((phases + gap) % (2 * np.pi) - gap, 0, reach)

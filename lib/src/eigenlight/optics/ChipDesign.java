@@ -443,9 +443,9 @@ public final class ChipDesign {
     return isCurrentDriven() ? "mA" : "V";
   }
 
-  /** The highest setting, in the drive's unit. */
+  /** The highest setting, in the drive's unit. A current must keep to the rated volts too. */
   public double maxSetting() {
-    return isCurrentDriven() ? maxMilliamps() : maxVolts();
+    return isCurrentDriven() ? Math.min(maxMilliamps(), 1e3 * maxVolts() / ohms()) : maxVolts();
   }
 
   /** The setting for a phase of π, in the drive's unit. The phase grows as its square. */

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import eigenlight.chip.Flaw;
 import eigenlight.chip.Flaws;
 import eigenlight.chip.VirtualChip;
+import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.engine.Engine;
 import eigenlight.engine.Propagator;
 import eigenlight.optics.ChipDesign.Arm;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.commons.math3.complex.Complex;
+import org.apache.commons.math3.util.MathArrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,6 +85,40 @@ class AnyWiringTest {
       assertGradientIsTheSlope(Network.of(3, 2, chip).with(Feed.MODULATORS), random);
       assertGradientIsTheSlope(Network.of(3, 2, chip.watched(1, 0)).with(Feed.LINEAR), random);
     }
+  }
+
+  @Test
+  void hiddenPhasesAreThoseThatNoMeterSees() {
+    for (int seed = 0; seed < 30; seed++) {
+      Random random = new Random(seed);
+      PlainNetlist plain = PlainNetlist.random(4, 40, random);
+      ChipDesign all = plain.load(folder.resolve("given.json"), Map.of(), random).lit(0, 1, 2);
+      ChipDesign chip = seed % 2 == 0 ? all : all.watched(0);
+      HiddenPhases hidden = HiddenPhases.of(chip, List.of(chip.lit()));
+      double[] phases = random.doubles(chip.heaters(), 0, 6).toArray();
+      double[] powers = powers(plain, chip, phases);
+      assertArrayEquals(powers, powers(plain, chip, hidden.withoutSpares(phases)), 1e-9);
+      // As drawn, two couplers in a row can leave a waveguide dark, so this chip has fixed phases.
+      VirtualChip built =
+          VirtualChip.of(chip, seed).withFlaws(Flaws.none().with(Flaw.PHASE_OFFSET, 1));
+      for (int heater = 0; heater < phases.length; heater++) {
+        double[] volts = new double[phases.length];
+        double[] cold = built.read(volts);
+        volts[heater] = 1;
+        double change = MathArrays.distanceInf(cold, built.read(volts));
+        assertEquals(change > 1e-15, hidden.isSeen(heater), seed + ": " + chip.heaterName(heater));
+      }
+    }
+  }
+
+  // Stored twins and models number their arms by this layout.
+  @Test
+  void aNetlistIsLaidOutAsItAlwaysWas() {
+    List<Section> sections = ChipDesign.load("data/chips/butterfly-8.json").sections();
+    assertEquals(
+        List.of(0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 7),
+        sections.get(2).arms().stream().map(Section.Arm::target).toList());
+    assertEquals(List.of(16, 20, 18, 22), sections.get(4).heaters());
   }
 
   // "First" is the shifter that light meets first, and in a symmetric cell the lower arm's.
@@ -169,6 +205,10 @@ class AnyWiringTest {
         assertEquals(slope, gradient[i], 0.01 * Math.abs(slope) + 1e-3 * loss, network::toString);
       }
     }
+  }
+
+  private static double[] powers(PlainNetlist plain, ChipDesign chip, double[] phases) {
+    return Arrays.stream(plain.fields(chip, phases)).mapToDouble(PlainModel::power).toArray();
   }
 
   private static List<String> shuffled(List<String> names, Random random) {

@@ -108,6 +108,7 @@ class NetlistFileTest {
     String chip = "{\"mesh\": \"2 m\", \"ohms\": 500, \"drive\": \"milliamps\", ";
     assertEquals(8, load(chip + "\"maxVolts\": 4}").maxSetting(), 1e-12);
     assertEquals(1.25 * 5, load(chip + "\"maxMilliamps\": 10}").maxVolts(), 1e-12);
+    assertEquals(8, load(chip + "\"maxMilliamps\": 10, \"maxVolts\": 4}").maxSetting(), 1e-12);
   }
 
   @Test

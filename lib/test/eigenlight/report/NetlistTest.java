@@ -3,16 +3,22 @@ package eigenlight.report;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eigenlight.data.Datasets;
 import eigenlight.optics.Budget;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.ChipDesign.Arm;
 import eigenlight.optics.ChipDesign.Cell;
 import eigenlight.optics.Hardware;
+import eigenlight.optics.Network;
 import eigenlight.optics.PlainModel;
 import eigenlight.optics.PlainNetlist;
 import eigenlight.optics.RandomOptics;
+import eigenlight.train.Model;
+import eigenlight.train.Recipe;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.apache.commons.math3.complex.Complex;
@@ -79,6 +85,20 @@ class NetlistTest {
       assertEquals(chip.budget(), back.budget());
       assertEquals(chip.maxSetting(), back.maxSetting());
     }
+  }
+
+  @Test
+  void theDrawingNamesEachHeaterAndCountsFromZero() throws IOException {
+    ChipDesign chip = ChipDesign.load("data/chips/butterfly-8.json").watched(7, 2);
+    Model model =
+        Recipe.best().restarts(1).steps(1).train(Network.of(2, chip), Datasets.signed(2, 50));
+    Panel drawing = LightPlots.drawing(model, "4 1; 1 3");
+    String svg = Files.readString(drawing.save(folder.resolve("mesh.svg")));
+    List<String> labels =
+        new ArrayList<>(List.of("in0", "in7", "out0", "out7", "port 0", "port 1"));
+    labels.addAll(chip.schematic().heaters());
+    labels.forEach(label -> assertTrue(svg.contains(">" + label + "<"), label));
+    assertEquals(0, drawing.table().numberColumn("channel").min());
   }
 
   @Test

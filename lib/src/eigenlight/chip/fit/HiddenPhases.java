@@ -1,5 +1,6 @@
 package eigenlight.chip.fit;
 
+import com.google.common.collect.Lists;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Section;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The changes of phase that no detector sees, found from the design. Immutable.
@@ -18,7 +20,7 @@ import java.util.stream.IntStream;
  * region can turn by any common phase, if the heaters into and out of it make up for that. So the
  * regions are a graph's nodes and the heaters its edges. The heaters of a spanning tree are
  * <i>spare</i>: each can stay as it is while the others follow it. A heater that lies on no loop,
- * or that no light reaches, is not seen at all.
+ * that no light reaches, or whose light reaches no meter, is not seen at all.
  */
 public final class HiddenPhases {
   private static final int UNLIT = -1;
@@ -122,20 +124,18 @@ public final class HiddenPhases {
     }
     Arrays.setAll(sources, source -> bright[source] ? regions.root(source) : UNLIT);
     Arrays.fill(before, UNLIT);
+    boolean[] metered = leadToAMeter(design);
     int first = 0;
     for (Section section : design.sections()) {
       int next = first + section.inputs();
       for (int channel = 0; channel < section.inputs(); channel++) {
-        if (!bright[first + channel]) {
+        if (!bright[first + channel] || !metered[first + channel]) {
           continue;
         }
-        List<Integer> targets = targets(section, channel);
+        List<Integer> targets = targets(section, channel).filter(to -> metered[next + to]).toList();
         for (int target : targets) {
           bright[next + target] = true;
           regions.join(next + target, next + targets.get(0));
-        }
-        if (targets.isEmpty()) {
-          continue; // The waveguide ends, so no detector sees its shifter.
         }
         int shifter = section.shifted().indexOf(channel);
         if (shifter < 0) {
@@ -151,10 +151,26 @@ public final class HiddenPhases {
     Arrays.setAll(before, h -> before[h] == UNLIT ? UNLIT : regions.root(before[h]));
   }
 
-  private static List<Integer> targets(Section section, int channel) {
+  /** For each waveguide, whether any of its light can reach a port. */
+  private boolean[] leadToAMeter(ChipDesign design) {
+    boolean[] metered = new boolean[nodes];
+    Arrays.fill(metered, nodes - design.ports(), nodes, true);
+    int end = nodes;
+    for (Section section : Lists.reverse(design.sections())) {
+      int next = end - section.outputs();
+      for (int channel = 0; channel < section.inputs(); channel++) {
+        metered[next - section.inputs() + channel] =
+            targets(section, channel).anyMatch(to -> metered[next + to]);
+      }
+      end = next;
+    }
+    return metered;
+  }
+
+  private static Stream<Integer> targets(Section section, int channel) {
     return section.arms().isEmpty()
-        ? List.of(channel)
-        : section.armsOf(channel).stream().filter(arm -> !arm.isLost()).map(Arm::target).toList();
+        ? Stream.of(channel)
+        : section.armsOf(channel).stream().filter(arm -> !arm.isLost()).map(Arm::target);
   }
 
   private void orderOutwards(List<Integer> tree) {
