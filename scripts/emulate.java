@@ -1,11 +1,12 @@
 //SOURCES ../lib/Lib.java
 //SOURCES ../lib/src/eigenlight/instruments/pty/PseudoTerminal.java
-//SOURCES emulate/BridgeEmulator.java
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.jr.ob.JSON;
 import eigenlight.chip.Chip;
 import eigenlight.cli.Cli;
 import eigenlight.cli.VirtualChipOptions;
-import eigenlight.instruments.BridgeEmulator;
 import eigenlight.instruments.Endpoint;
 import eigenlight.instruments.Fault;
 import eigenlight.instruments.Loopback;
@@ -14,9 +15,15 @@ import eigenlight.instruments.ModuleModel;
 import eigenlight.instruments.VirtualBench;
 import eigenlight.instruments.pty.PseudoTerminal;
 import eigenlight.io.InputException;
+import eigenlight.io.JsonFormat;
+import eigenlight.io.JsonObject;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,6 +42,8 @@ import picocli.CommandLine.Spec;
     name = "emulate",
     description = "Serves a simulated chip behind the Qontrol and SCPI protocols until stopped.")
 public final class emulate implements Runnable {
+  private static final JsonFormat REQUEST = new JsonFormat("eigenlight-request", 1);
+
   @Option(names = "--save", paramLabel = "FILE", description = "The bench file to write.")
   Path save = Path.of("out", "emulate", "bench.json");
 
@@ -101,11 +110,28 @@ public final class emulate implements Runnable {
           !spec.commandLine().getParseResult().hasMatchedOption(option),
           "--as-bridge serves no Qontrol modules or meters, so " + option + " cannot go with it");
     }
-    try {
-      new BridgeEmulator(virtual.chip()).run(System.in, System.out);
+    Chip chip = virtual.chip();
+    try (BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+      for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+        System.out.writeBytes((JSON.std.asString(answer(chip, line)) + "\n").getBytes(UTF_8));
+      }
     } catch (IOException e) {
       throw InputException.of("cannot read a request", e);
     }
+  }
+
+  private static Map<String, Object> answer(Chip chip, String line) throws IOException {
+    try (InputStream request = new ByteArrayInputStream(line.getBytes(UTF_8))) {
+      double[] watts = REQUEST.read(request, "request", json -> read(chip, json));
+      return Map.of("watts", watts, "name", chip.name());
+    } catch (InputException e) {
+      return Map.of("error", String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static double[] read(Chip chip, JsonObject request) {
+    double[] settings = request.numbers(chip.design().drive());
+    return request.has("lit") ? chip.read(settings, request.integers("lit")) : chip.read(settings);
   }
 
   private void serveInstruments() {
@@ -118,6 +144,9 @@ public final class emulate implements Runnable {
     List<ModuleModel> models =
         modules.stream().map(name -> Names.parse(ModuleModel.class, name, "--modules")).toList();
     Chip chip = virtual.chip();
+    int chain = (chip.design().heaters() + 7) / 8;
+    InputException.require(
+        models.size() <= chain, "--modules names more models than the chip has modules: " + chain);
 
     Endpoint.Factory serial = noPty ? Loopback::new : PseudoTerminal::new;
     VirtualBench bench = VirtualBench.start(chip, meters, serial, models);

@@ -1,6 +1,7 @@
 package eigenlight.chip;
 
 import eigenlight.io.InputException;
+import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import java.util.List;
 
@@ -43,6 +44,25 @@ public interface Chip extends AutoCloseable {
   /** The highest setting that {@link #read} accepts, in the design's unit. */
   default double maxSetting() {
     return design().isCurrentDriven() ? design().maxSetting() : maxVolts();
+  }
+
+  /** Fails unless there is a setting for each heater, from 0 to {@link #maxSetting}. */
+  default void requireInRange(double[] settings) {
+    ChipDesign design = design();
+    if (settings.length != design.heaters()) {
+      String what = design.isCurrentDriven() ? "currents" : "voltages";
+      throw new InputException(
+          "a reading needs " + design.heaters() + " " + what + ", not " + settings.length);
+    }
+    double most = maxSetting();
+    for (int heater = 0; heater < settings.length; heater++) {
+      if (!(settings[heater] >= 0 && settings[heater] <= most)) {
+        throw new InputException(
+            Text.format(
+                "%s takes 0 to %s %s, not %s",
+                design.describeHeater(heater), most, design.unit(), settings[heater]));
+      }
+    }
   }
 
   /** Says which chip this is, for twins and logs. A simulated chip's name says "simulated". */

@@ -3,7 +3,6 @@ package eigenlight.instruments;
 import static eigenlight.io.InputException.require;
 
 import eigenlight.chip.Chip;
-import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import java.nio.file.Path;
@@ -113,11 +112,12 @@ public final class Bench implements Chip {
     // Copies, so that no other thread can change what has been checked.
     double[] values = settings.clone();
     List<Integer> inputs = List.copyOf(lit);
-    requireReadable(values, inputs);
+    requireInRange(values);
+    requireLit(inputs);
     return OpenBenches.withoutSuspension(() -> take(values, inputs));
   }
 
-  private void requireReadable(double[] settings, List<Integer> lit) {
+  private void requireLit(List<Integer> lit) {
     require(
         design.isSwitched() || lit.equals(design.lit()),
         name + " can light only the inputs " + design.lit() + ", not " + lit);
@@ -126,17 +126,6 @@ public final class Bench implements Chip {
             && lit.stream().filter(i -> i >= 0 && i < design.inputs()).distinct().count()
                 == lit.size(),
         "the lit inputs must be different ones from 0 to " + (design.inputs() - 1) + ": " + lit);
-    require(
-        settings.length == design.heaters(),
-        "a reading takes " + design.heaters() + " settings, not " + settings.length);
-    for (int heater = 0; heater < settings.length; heater++) {
-      if (!(settings[heater] >= 0 && settings[heater] <= maxSetting())) {
-        throw new InputException(
-            Text.format(
-                "%s: %s %s is outside 0 to %s %3$s",
-                design.describeHeater(heater), settings[heater], design.unit(), maxSetting()));
-      }
-    }
   }
 
   private synchronized double[] take(double[] settings, List<Integer> lit) {

@@ -63,7 +63,7 @@ class BridgeTest {
     try (Chip chip = Bench.bridge(program.command(), design)) {
       milliamps[0] = Math.nextUp(7.0);
       String refusal = assertThrows(InputException.class, () -> chip.read(milliamps)).getMessage();
-      assertTrue(refusal.endsWith("mA is outside 0 to 7.0 mA"), refusal);
+      assertTrue(refusal.startsWith("heater 0 takes 0 to 7.0 mA"), refusal);
       milliamps[0] = 7;
       assertEquals(6.999, chip.read(milliamps)[0], 1e-12);
     }
