@@ -101,7 +101,7 @@ public final class HeadedTable {
     return ID.matcher(heading).matches();
   }
 
-  /** Whether a row gives the columns' units. */
+  /** Whether a row can give the columns' units, with a dash for none. */
   public static boolean isUnits(Row row) {
     int units = 0;
     int others = 0;
@@ -115,8 +115,7 @@ public final class HeadedTable {
         others++;
       }
     }
-    // Dashes alone are missing values, unless the place of the row's name is empty.
-    return units > 1 || (others == 0 && (units == 1 ? row.size() <= 3 : row.start() > 0));
+    return units > 1 || (others == 0 && !row.isEmpty());
   }
 
   /** Each with its unit in brackets, if a row of units gave one. */
@@ -156,7 +155,7 @@ public final class HeadedTable {
   public @Nullable Row dataIn(Row line) {
     Row row = line.isComment() ? rowIn(line) : split(line);
     afterBlank |= row.isEmpty() && !line.isComment();
-    if (row.isEmpty() || row == units || isNote(row)) {
+    if (row.isEmpty() || (row == units && !mayLackValues(row)) || isNote(row)) {
       return null;
     }
     boolean total = started && (isTotal(row, row.start()) || (id >= 0 && isTotal(row, id)));
@@ -221,6 +220,13 @@ public final class HeadedTable {
       throw row.error("this may be a row or a comment; quote its id, or put a space after the #");
     }
     return row;
+  }
+
+  /** Whether a row of units may instead be data: a name such as "A", and dashes for its values. */
+  private boolean mayLackValues(Row row) {
+    boolean named =
+        id == 0 ? !row.cell(0).isEmpty() : doubtful == Doubtful.REFUSE && row.cell(0).equals("-");
+    return named && row.cells().stream().skip(1).allMatch(cell -> cell.equals("-"));
   }
 
   /** The headings again, or text below the table that is set apart and not shaped as a row. */

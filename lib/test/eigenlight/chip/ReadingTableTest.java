@@ -39,6 +39,7 @@ class ReadingTableTest {
   @ValueSource(
       strings = {
         HEADER + "1.5,2,0,1,3e-6,0.25|0,0.5,1,0,1,2",
+        HEADER + "-,-,-,-,-,-|1.5,2,0,1,3e-6,0.25|0,0.5,1,0,1,2",
         HEADER + "V,[V],-,,uW,uW|1.5,2,0,1,3e-6,0.25|0,0.5,1,0,1,2",
         ",watts1,watts0,lit0,lit1,volts0,volts1,note|0,0.25,3e-6,False,True,1.5,2,a|1,2,1,True,False,0,0.5,|",
         "\uFEFFRun 7;;\r"

@@ -186,6 +186,7 @@ class FormsTest {
           | E-E11,E-E22,E-E12/1,2,3                   | engineering shear
           | Element,E11,E22,E12/1,1,2,3               | engineering shear
           | Sxx,Syy,Sxy/MPa,MPa,kPa/1,2,3             | line 2: the elements differ in unit
+          | id,xx,xy,yy/A,-,-,-/B,1,2,3               | line 2
           | xx,xy,yx,yy/1,2,3,4                       | line 2: not symmetric
           | id,xx,xy,yy/a,1,2,3/b,1,2                 | line 3
           | id,xx,xy,yy/a,1,2,3/Total,1,2,3           | line 3: this row sums up
