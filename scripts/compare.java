@@ -16,6 +16,7 @@ import eigenlight.cli.ProgressBar;
 import eigenlight.cli.VirtualChipOptions;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
+import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.report.Figure;
 import eigenlight.report.Output;
@@ -68,7 +69,7 @@ final class compare implements Runnable {
     Twin given = twinFile == null ? null : ModelOptions.limited(Twin.load(twinFile), chips);
     ChipDesign drawn = given == null ? chips.design() : chips.design(given.survey().design());
     Model model = models.model(given == null ? drawn : given.design(), options);
-    Tuning.by(Method.SPSA).requireSuits(model.network());
+    InputException.require(model.network().passes() == 1, "two of the methods need one pass");
     VirtualChip chip = chips.chip(given == null ? chips.design(model.network().chip()) : drawn);
     int readings = Calibration.defaultReadings(chip.design());
     Twin twin = given == null ? Calibration.of(chip, readings, options.seed).twin() : given;

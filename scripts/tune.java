@@ -41,7 +41,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,8 +54,8 @@ final class tune implements Runnable {
   /** The steps of a training that shows what more passes would gain. */
   private static final int TRIAL_STEPS = 1500;
 
-  /** Beyond this many passes such a trial would take longer than the tuning. */
-  private static final int MOST_TRIAL_PASSES = 16;
+  /** For a network with more multiplications, such a trial would take minutes. */
+  private static final int MOST_TRIED = 100_000;
 
   @Option(names = "--twin", paramLabel = "FILE", description = "The chip's twin, from calibrate.")
   Path twinFile = Path.of("out", "calibrate", "twin.json");
@@ -144,9 +143,7 @@ final class tune implements Runnable {
     Dataset data = models.data(model);
     TunedModel start = TunedModel.of(model, job.twin);
     TuningResult result =
-        tune(
-            job, model.network(), model, (tuning, chip) -> tuning.run(chip, job.twin, model, data));
-    keep(job, result, result.model()::save);
+        tune(job, model, (tuning, chip) -> tuning.run(chip, job.twin, model, data));
 
     Summary summary = summary(model.order(), result);
     // Scoring the test set would take a lab 2,000 readings beyond the cap; a simulation's are free.
@@ -193,14 +190,8 @@ final class tune implements Runnable {
     Table rows = read(table);
     String[] last = {rows.column(rows.columnCount() - 1).name()};
     Examples examples = Examples.of(rows, targets == null ? last : targets);
-    TunedRegressor.of(regressor, job.twin, examples);
     TuningResult result =
-        tune(
-            job,
-            regressor.network(),
-            regressor,
-            (tuning, chip) -> tuning.run(chip, job.twin, regressor, examples));
-    keep(job, result, result.regressor()::save);
+        tune(job, regressor, (tuning, chip) -> tuning.run(chip, job.twin, regressor, examples));
     job.output.save(summary(0, result));
   }
 
@@ -212,21 +203,17 @@ final class tune implements Runnable {
     }
   }
 
-  /** Opens the chip, with a log from which a killed run resumes. */
-  private TuningResult tune(
-      Job job, Network network, Object model, BiFunction<Tuning, Chip, TuningResult> method) {
-    job.tuning.requireSuits(network);
+  /** Tunes with a log, from which a killed run resumes. A tuning that fails ends the script. */
+  private TuningResult tune(Job job, Object model, BiFunction<Tuning, Chip, TuningResult> method) {
     String title = job.tuning + ", for a " + model + ", from " + twinFile;
+    TuningResult result;
     try (ReadingLog log = chips.open(job.twin.survey().design(), job.output.folder(), title);
         ProgressBar bar = new ProgressBar("Tuning")) {
-      return method.apply(job.tuning.progress(bar), log);
-    }
-  }
-
-  /** Saves the result unless the tuning failed, which ends the script. */
-  private void keep(Job job, TuningResult result, Consumer<Path> saver) {
-    if (result.recovered() || keepWorse) {
-      job.output.keep(job.target, saver);
+      result = method.apply(job.tuning.progress(bar), log);
+      // Saved before the log is closed as finished, so that no stop between them loses both.
+      if (result.recovered() || keepWorse) {
+        job.output.keep(job.target, result::save);
+      }
     }
     System.out.println(result);
     InputException.require(
@@ -236,6 +223,7 @@ final class tune implements Runnable {
             + (keepWorse
                 ? " The model is in " + job.target + ", with the error that it has on this chip."
                 : " Nothing was saved; --keep-worse saves the model with its measured error."));
+    return result;
   }
 
   private static Summary summary(int order, TuningResult result) {
@@ -250,9 +238,15 @@ final class tune implements Runnable {
   private void adviseOnPasses(Regressor ideal, Examples training, Examples validation) {
     Network network = ideal.network();
     int passes = network.passes();
-    if (network.feed() != Feed.PHASES
-        || network.detector() != Detector.AFFINE
-        || passes > MOST_TRIAL_PASSES) {
+    if (network.feed() != Feed.PHASES || network.detector() != Detector.AFFINE) {
+      return;
+    }
+    double seconds = passes * Chip.SECONDS_PER_READING;
+    System.out.println(
+        Text.format(
+            "A matrix takes %d reading(s), about %.2f s in a lab, and %d multiplications.",
+            passes, seconds, network.multiplications()));
+    if (network.multiplications() > MOST_TRIED || 2 * passes > Network.MAX_PASSES) {
       return;
     }
     Network deeper = network.withPasses(2 * passes);
@@ -264,16 +258,9 @@ final class tune implements Runnable {
         trial.fit(deeper, training, validation).rmse(validation) / shallow.rmse(validation);
     System.out.println(
         Text.format(
-            "With --passes %d, a short trial on the ideal chip had %.2f times the error. A matrix"
-                + " would take %d readings (about %.1f s) in place of %d, and %d multiplications in"
-                + " place of %d.",
-            deeper.passes(),
-            gain,
-            deeper.passes(),
-            deeper.passes() * Chip.SECONDS_PER_READING,
-            passes,
-            deeper.multiplications(),
-            network.multiplications()));
+            "With --passes %d it would take %.2f s and %d multiplications. In a short training on"
+                + " the ideal chip, that had %.2f times the error.",
+            deeper.passes(), 2 * seconds, deeper.multiplications(), gain));
   }
 
   private void race() {

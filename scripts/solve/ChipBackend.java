@@ -79,10 +79,19 @@ final class ChipBackend implements Backend {
 
   @Override
   public Solver.Job plan(SymmetricMatrix matrix) {
-    TunedModel tuned = modelFor(Question.about(matrix, vectors));
+    Question asked = Question.about(matrix, vectors);
+    TunedModel tuned = modelFor(asked);
+    Question known = tuned.model().question();
+    if (asked.order() != known.order()
+        || (asked.hermitian() && !known.hermitian())
+        || (vectors && !known.vectors())) {
+      throw new InputException(
+          Text.format(
+              "the model is of the kind %s, and this needs %s; make one with: %s",
+              known, asked, ModelOptions.command(asked, twin.design())));
+    }
     String name = readsAChip() ? twin.chipName() : "the twin of " + twin.chipName();
-    Solver solver = tuned.expected(name);
-    return (vectors ? solver.withVectors() : solver).plan(matrix);
+    return tuned.expected(name).plan(matrix);
   }
 
   @Override
@@ -132,9 +141,7 @@ final class ChipBackend implements Backend {
     return given != null ? given : trained.computeIfAbsent(question, this::train);
   }
 
-  /**
-   * A model of one pass for this chip, which is kept for the next run with the same twin and seed.
-   */
+  /** A model for this chip, which is kept for the next run with the same twin and seed. */
   private TunedModel train(Question question) {
     String kind = (question.hermitian() ? "hermitian" : "signed") + (vectors ? "-vectors" : "");
     int order = question.order();
@@ -143,8 +150,9 @@ final class ChipBackend implements Backend {
     if (Files.exists(cached)) {
       return TunedModel.of(TunedModel.load(cached).model(), twin);
     }
-    Recipe recipe = options.applyTo(ModelOptions.recipe(1, false));
-    Model ideal = ModelOptions.general(twin.design(), question, 1, recipe);
+    int passes = vectors ? ModelOptions.amplePasses(question, twin.design()) : 1;
+    Recipe recipe = options.applyTo(ModelOptions.recipe(passes, false));
+    Model ideal = ModelOptions.general(twin.design(), question, passes, recipe);
     TunedModel tuned;
     try (ProgressBar bar = new ProgressBar("Retraining through the twin")) {
       tuned = TunedModel.of(ideal, twin).retrained(options.seed, bar);

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -38,6 +39,7 @@ public final class ChipRun {
   private final Chip chip;
   private final boolean checked;
   private final Consumer<String> notes;
+  private final LongConsumer beforeReading;
   private final SplittableRandom random = new SplittableRandom(1);
   private final Map<TunedRegressor, Supervisor> supervisors = new HashMap<>();
   private List<Integer> lit;
@@ -45,30 +47,38 @@ public final class ChipRun {
   private long returned;
   private int sinceProbe;
 
-  private ChipRun(Chip chip, Twin twin, boolean checked, Consumer<String> notes) {
+  /**
+   * Confirms the chip with fresh readings, if it is to be checked.
+   *
+   * @param beforeReading hears how many readings were taken so far, and may throw to allow no more
+   */
+  ChipRun(
+      Chip chip, Twin twin, boolean checked, Consumer<String> notes, LongConsumer beforeReading) {
     twin.requireFits(chip);
     this.chip = chip;
     this.checked = checked;
     this.notes = notes;
+    this.beforeReading = beforeReading;
     tracker = new Tracker(twin, notes);
     lit = twin.design().lit();
+    if (checked) {
+      List<List<Integer>> known = twin.survey().litSets();
+      InputException.require(
+          !known.isEmpty(), "this twin holds only the nominal design; run calibrate first");
+      // A user's log of a switched chip need not have lit the usual input.
+      lit = known.contains(lit) ? lit : known.get(0);
+      recover();
+    }
   }
 
   /** Confirms the chip with fresh readings. {@code notes} hears of each change that is followed. */
   public static ChipRun start(Chip chip, Twin twin, Consumer<String> notes) {
-    InputException.require(
-        twin.readings() > 0, "this twin holds only the nominal design; run calibrate first");
-    ChipRun run = new ChipRun(chip, twin, true, notes);
-    // A user's log of a switched chip need not have lit the usual input.
-    List<List<Integer>> known = twin.survey().litSets();
-    run.lit = known.contains(run.lit) ? run.lit : known.get(0);
-    run.recover();
-    return run;
+    return new ChipRun(chip, twin, true, notes, taken -> {});
   }
 
   /** A run that checks and corrects nothing, to study what a flaw or a poorer twin costs. */
   static ChipRun blind(Chip chip, Twin twin) {
-    return new ChipRun(chip, twin, false, note -> {});
+    return new ChipRun(chip, twin, false, note -> {}, taken -> {});
   }
 
   /**
@@ -113,6 +123,10 @@ public final class ChipRun {
           "each job needs the model that planned it");
       solutions.accept(job.answer(answer(tuned, job.row()).outputs()));
     }
+  }
+
+  long readings() {
+    return readings;
   }
 
   @Override
@@ -198,6 +212,7 @@ public final class ChipRun {
 
   private Reading take(double[] settings) {
     Parallel.checkStopped();
+    beforeReading.accept(readings);
     Reading reading = Reading.take(chip, settings, lit);
     readings++;
     double[] watts = reading.watts();

@@ -9,6 +9,7 @@ import eigenlight.optics.Part;
 import eigenlight.train.Regressor;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -53,8 +54,8 @@ final class Perturbation {
     settings = IntStream.concat(indices(Part.PHASES), indices(Part.BIAS)).toArray();
   }
 
-  /** Takes one Adam step for each row, at a falling rate, until {@code kept} readings are left. */
-  TunedRegressor descend(CappedChip chip, int kept) {
+  /** Takes one Adam step for each row, at a falling rate, while readings are left for one. */
+  TunedRegressor descend(IntSupplier readingsLeft) {
     float[] factors = new float[values.length];
     Arrays.fill(factors, 1);
     if (network.feed().setsPhases()) {
@@ -63,9 +64,9 @@ final class Perturbation {
     }
     Adam adam = new Adam(factors, BETA2);
     Examples training = start.data().training();
-    double budget = chip.left() - kept;
-    while (chip.left() - kept >= CHECKED * (oneAtATime ? settings.length + 1 : 2)) {
-      double share = (chip.left() - kept) / budget;
+    double budget = readingsLeft.getAsInt();
+    while (readingsLeft.getAsInt() >= CHECKED * (oneAtATime ? settings.length + 1 : 2)) {
+      double share = readingsLeft.getAsInt() / budget;
       int row = random.nextInt(training.size());
       double[] targets = new double[training.outputs()];
       Arrays.setAll(targets, output -> training.target(row, output));

@@ -3,6 +3,7 @@ package eigenlight.chip;
 import eigenlight.chip.Tuning.Method;
 import eigenlight.chip.TuningResult.Score;
 import eigenlight.data.Examples;
+import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.train.Progress;
 import java.util.ArrayList;
@@ -24,23 +25,20 @@ final class Tuner {
   private final TuningData data;
   private final int passes;
   private final Progress progress;
-  private final CappedChip chip;
+  private final int cap;
   private final List<String> notes = new ArrayList<>();
   private final ChipRun run;
 
   /** Confirms the chip, unless the tuning is not tracked. */
-  Tuner(Tuning tuning, Chip uncapped, TunedRegressor start, Progress progress) {
+  Tuner(Tuning tuning, Chip chip, TunedRegressor start, Progress progress) {
     this.tuning = tuning;
     this.start = start;
     this.progress = progress;
     passes = start.regressor().network().passes();
     // The twin predicts each pass of each row, so it is asked about fewer rows if they have many.
     data = start.data().first(Tuning.MAX_VALIDATION / Math.min(4, passes));
-    chip = new CappedChip(uncapped, tuning.cap(passes), progress.part(0.3));
-    run =
-        tuning.tracked()
-            ? ChipRun.start(chip, start.twin(), notes::add)
-            : ChipRun.blind(chip, start.twin());
+    cap = tuning.cap(passes);
+    run = new ChipRun(chip, start.twin(), tuning.tracked(), notes::add, this::allowReading);
   }
 
   TuningResult tune() {
@@ -50,10 +48,10 @@ final class Tuner {
     int checks = checkRows();
     double[] before = measure(start, checks);
     // The last check, and readings that have to be taken again, must still fit within the cap.
-    int kept = checks * passes + Math.max(3, Math.min(chip.left() / 8, 16 + checks * passes / 16));
+    int kept = checks * passes + Math.max(3, Math.min(left() / 8, 16 + checks * passes / 16));
     TunedRegressor tuned = tuning.method() == Method.TWIN ? retrain(kept) : perturb(kept);
     double[] after = measure(tuned, checks);
-    progress.advance(0.3 * chip.left() / tuning.cap(passes));
+    progress.advance(0.3 * left() / cap);
 
     Twin now = run.tracker.twin();
     Score first = score(start, before, now);
@@ -70,7 +68,7 @@ final class Tuner {
     double[] ideal = start.regressor().predict(data.validation());
     return new TuningResult(
         result,
-        chip.taken(),
+        cap - left(),
         new Score(data.rmse(ideal), ideal),
         first,
         last,
@@ -80,9 +78,23 @@ final class Tuner {
         null);
   }
 
+  private void allowReading(long taken) {
+    if (taken == cap) {
+      throw new InputException(
+          "the chip has changed since it was calibrated, and "
+              + cap
+              + " readings were too few to follow it: allow more, or calibrate again");
+    }
+    progress.advance(0.3 / cap);
+  }
+
+  private int left() {
+    return (int) (cap - run.readings());
+  }
+
   /** A tuning that neither follows the chip nor guards its result spends nothing on checks. */
   private int checkRows() {
-    int rows = Math.min(MOST_CHECK_ROWS, chip.left() / 4 / passes);
+    int rows = Math.min(MOST_CHECK_ROWS, left() / 4 / passes);
     return rows >= LEAST_CHECK_ROWS && (tuning.tracked() || tuning.guarded()) ? rows : 0;
   }
 
@@ -91,8 +103,8 @@ final class Tuner {
     TunedRegressor adapted = retraining.adapt(start.with(run.tracker.twin()), progress.part(0.5));
     Examples training = data.training();
     SplittableRandom random = new SplittableRandom(tuning.seed());
-    int until = Math.max(kept, chip.left() - MOST_REFIT_READINGS);
-    while (chip.left() - passes >= until) {
+    int until = Math.max(kept, left() - MOST_REFIT_READINGS);
+    while (left() - passes >= until) {
       read(adapted, training.row(random.nextInt(training.size())));
     }
     run.tracker.refit();
@@ -100,7 +112,7 @@ final class Tuner {
   }
 
   private TunedRegressor perturb(int kept) {
-    TunedRegressor tuned = new Perturbation(tuning, run, start).descend(chip, kept);
+    TunedRegressor tuned = new Perturbation(tuning, run, start).descend(() -> left() - kept);
     progress.advance(0.7);
     return tuned;
   }

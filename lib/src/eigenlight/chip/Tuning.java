@@ -5,7 +5,6 @@ import eigenlight.data.Examples;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
-import eigenlight.optics.Network;
 import eigenlight.train.Model;
 import eigenlight.train.Progress;
 import eigenlight.train.Recipe;
@@ -145,16 +144,11 @@ public record Tuning(
   }
 
   private TuningResult run(Chip chip, Twin twin, Regressor regressor, TuningData data) {
-    requireSuits(regressor.network());
+    InputException.require(
+        method == Method.TWIN || regressor.network().passes() == 1,
+        Names.of(method) + " tunes only a model of one pass; the method twin tunes any");
     Progress listener = progress == null ? Progress.byDefault("Tuning") : progress;
     return new Tuner(this, chip, TunedRegressor.of(regressor, twin, data), listener).tune();
-  }
-
-  /** Fails, with no reading, if this method cannot tune such a network. */
-  public void requireSuits(Network network) {
-    InputException.require(
-        method == Method.TWIN || network.passes() == 1,
-        Names.of(method) + " tunes only a model of one pass; the method twin tunes any");
   }
 
   /** The most readings for a network with this many passes. */

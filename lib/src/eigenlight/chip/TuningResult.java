@@ -6,6 +6,7 @@ import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.train.Model;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,15 @@ public record TuningResult(
       throw new InputException("a plain regressor was tuned, so call regressor()");
     }
     return solver;
+  }
+
+  /** Saves the tuned model, or the tuned regressor if it is a plain one. */
+  public void save(Path file) {
+    if (solver == null) {
+      regressor.save(file);
+    } else {
+      solver.save(file);
+    }
   }
 
   /**

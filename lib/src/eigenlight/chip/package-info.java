@@ -1,5 +1,4 @@
 //SOURCES Calibration.java
-//SOURCES CappedChip.java
 //SOURCES Chip.java
 //SOURCES ChipRun.java
 //SOURCES Control.java

@@ -102,22 +102,30 @@ public final class ModelOptions {
         : general(design, new Question(order, false, false), 1, recipe);
   }
 
+  /** The command that makes a tuned model for such matrices, with enough passes to be accurate. */
+  public static String command(Question question, ChipDesign design) {
+    return Text.format(
+        "jbang tune.java --order %d %s%s --passes %d",
+        question.order(),
+        question.hermitian() ? "--hermitian" : "--signed",
+        question.vectors() ? " --vectors" : "",
+        amplePasses(question, design));
+  }
+
+  /** Eight passes, or more if so few readings would not hold all of an answer's numbers. */
+  public static int amplePasses(Question question, ChipDesign design) {
+    return Math.max(8, 1 + (question.outputs() - 1) / design.ports());
+  }
+
   /** A model for every matrix of one kind: the shipped one if it fits, or else a new one. */
   public static Model general(ChipDesign design, Question question, int passes, Recipe recipe) {
     int order = question.order();
     InputException.require(
         passes < 1 || question.outputs() <= (long) passes * design.ports(),
         Text.format(
-            "a chip with %d ports cannot give the %d numbers of a %s answer in %d pass(es): run"
-                + " tune --order %d%s%s with --passes %d or more, and solve with its --model",
-            design.ports(),
-            question.outputs(),
-            question,
-            passes,
-            order,
-            question.hermitian() ? " --hermitian" : "",
-            question.vectors() ? " --vectors" : "",
-            1 + (question.outputs() - 1) / design.ports()));
+            "a chip with %d ports cannot give the %d numbers of a %s answer in %d pass(es); run:"
+                + " %s",
+            design.ports(), question.outputs(), question, passes, command(question, design)));
     Optional<Model> shipped =
         Models.find(question)
             .filter(model -> TunedRegressor.fits(model.network(), design))

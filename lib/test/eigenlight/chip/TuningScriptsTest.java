@@ -97,6 +97,44 @@ class TuningScriptsTest {
   }
 
   @Test
+  void whatCannotTakeEffectOrIsNotCoveredIsRefused() throws IOException {
+    SmallMesh.TUNED.save(folder.resolve("tuned.json"));
+    Files.writeString(folder.resolve("m.txt"), "1 2 1\n2 0 1\n1 1 3\n");
+    Files.writeString(folder.resolve("h.txt"), "1 2i 1\n-2i 0 1\n1 1 3\n");
+    String tuned = " --model tuned.json";
+    run("solve", "m.txt --twin missing.json" + tuned).assertRefused("--twin would have no effect");
+    run("solve", "m.txt --phase-noise 0" + tuned).assertRefused("--phase-noise");
+    run("solve", "m.txt --seed 2").assertRefused("--seed");
+    run("solve", "m.txt --font-size 9").assertRefused("--font-size");
+    run("solve", "m.txt --vectors" + tuned).assertRefused("tune.java --order 3 --signed --vectors");
+    run("solve", "h.txt" + tuned).assertRefused("tune.java --order 3 --hermitian");
+    SmallMesh.TWIN.save(folder.resolve("twin.json"));
+    run("tune", "--twin twin.json --order 4" + tuned).assertRefused("has order 3");
+    run("tune", "--twin twin.json --compare --readings 20").assertRefused("--readings");
+  }
+
+  @Test
+  void aLowerRatingIsKeptAndTheNextRunLeavesNoOldSettings() throws IOException {
+    SmallMesh.TUNED.save(folder.resolve("tuned.json"));
+    SmallMesh.TWIN.save(folder.resolve("twin.json"));
+    SmallMesh.MODEL.save(folder.resolve("model.json"));
+    SmallMesh.DESIGN.withMaxSetting(2.5).save(folder.resolve("low.json"));
+    Files.writeString(folder.resolve("m.txt"), "1 2 1\n2 0 1\n1 1 3\n");
+    String low = "m.txt --settings --chip low.json --model ";
+    run("solve", low + "tuned.json").assertRefused("the chip's limit is 2.5");
+    run("solve", low + "model.json --twin twin.json").assertSucceeded();
+    Table settings = result("settings");
+    double highest =
+        IntStream.range(0, SmallMesh.DESIGN.heaters())
+            .mapToDouble(heater -> settings.numberColumn("volts" + heater).getDouble(0))
+            .max()
+            .orElseThrow();
+    assertTrue(highest > 2.4 && highest <= 2.5, highest + " V");
+    run("solve", "m.txt --model tuned.json").assertSucceeded();
+    assertFalse(Files.exists(folder.resolve("out/solve/settings.csv")));
+  }
+
+  @Test
   void aTuningThatFailsSavesNothingAndSaysWhatToDo() {
     SmallMesh.TWIN.save(folder.resolve("twin.json"));
     SmallMesh.MODEL.save(folder.resolve("model.json"));

@@ -161,6 +161,15 @@ class TuningTest {
     assertTrue(SmallMesh.tune(reckless.guarded(false), SmallMesh.CHIP.rewound()).kept());
   }
 
+  @Test
+  void anUnguardedTuningMeasuresAsMuchAndATinyOneClaimsNoMeasurement() {
+    Tuning tuning = Tuning.by(Method.TWIN).steps(300);
+    TuningResult guarded = SmallMesh.tune(tuning, SmallMesh.CHIP.rewound());
+    TuningResult unguarded = SmallMesh.tune(tuning.guarded(false), SmallMesh.CHIP.rewound());
+    assertEquals(guarded.after().rmse(), unguarded.model().rmse());
+    assertFalse(SmallMesh.tune(tuning.readings(12), SmallMesh.CHIP.rewound()).model().isMeasured());
+  }
+
   @Property(tries = 8, seed = "1")
   void theCapIsNeverPassed(@ForAll @IntRange(min = 10, max = 900) int cap, @ForAll boolean spsa) {
     AlteredChip counted = AlteredChip.counting(SmallMesh.CHIP.rewound());
