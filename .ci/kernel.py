@@ -128,7 +128,7 @@ class KernelTest(unittest.TestCase):
         for code, after, words in [
             ('ChipDesign.of("8 m8").lit(', "", "The laser enters these inputs"),
             ("ChipDesign.clem", "ents(8)", "A Clements mesh with the laser"),
-            ("((Chip) null).read(", "", "Only a chip with a switch"),
+            ("VirtualChip.of(1).read(", "", "Only a chip with a switch"),
             ("Bench", "", "A chip on a lab bench"),
             ("Bench.open(Path.of(x), unkn", "own)", "Connects to a chip"),
         ]:

@@ -29,6 +29,9 @@ final class Descriptions {
   /** The library's doc comments by {@link #key}. They are read at the first Shift-Tab. */
   private final Map<String, @Nullable String> comments = new HashMap<>();
 
+  /** The first interface of each class that has one. */
+  private final Map<String, String> interfaces = new HashMap<>();
+
   Descriptions(Path sources) {
     this.sources = sources;
   }
@@ -38,8 +41,7 @@ final class Descriptions {
     if (comments.isEmpty()) {
       readSources();
     }
-    String comment =
-        found.javadoc() != null ? found.javadoc() : comments.get(key(found.signature()));
+    String comment = found.javadoc() != null ? found.javadoc() : comment(key(found.signature()));
     String text =
         Objects.requireNonNullElse(comment, "")
             .replaceAll(
@@ -47,6 +49,14 @@ final class Descriptions {
             .replaceAll("\\{@\\w+\\s+#?([^}]*)}", "$1")
             .replaceAll("</?(p|pre|b|i|ul|li)>|@param |(?m)^ ", "");
     return found.signature() + "\n" + text.strip().indent(4);
+  }
+
+  // A method that has no comment of its own may implement one that has.
+  private @Nullable String comment(String key) {
+    String type = key.replaceFirst("\\W.*", "");
+    return comments.get(key) != null
+        ? comments.get(key)
+        : comments.get(interfaces.get(type) + key.substring(type.length()));
   }
 
   /** Cuts a signature down to such as {@code Recipe.train(Network,Dataset)}, or {@code Recipe}. */
@@ -85,6 +95,7 @@ final class Descriptions {
     if (path.getLeaf() instanceof ClassTree type) {
       String name = type.getSimpleName().toString();
       comments.put(name, trees.getDocComment(path));
+      type.getImplementsClause().stream().limit(1).forEach(i -> interfaces.put(name, i.toString()));
       type.getMembers().forEach(member -> note(new TreePath(path, member), name, trees));
     } else if (path.getLeaf() instanceof MethodTree method) {
       String name = method.getReturnType() == null ? "" : "." + method.getName();
