@@ -132,16 +132,9 @@ record Column(String text, String words, String unit) {
    * Refuses a unit that does not belong to the quantity, such as a heater's in DAC counts or MW.
    */
   void requireUnit(char base) {
-    InputException.require(
-        unit.isEmpty()
-            || unit.matches("[kmunp]?" + base)
-            || (base == 'w' && unit.matches("db[mw]")),
-        "the unit of "
-            + this
-            + " must be "
-            + Character.toUpperCase(base)
-            + " or m"
-            + Character.toUpperCase(base));
+    boolean fits = unit.matches("|[kmunp]?" + base) || (base == 'w' && unit.matches("db[mw]"));
+    char symbol = Character.toUpperCase(base);
+    InputException.require(fits, "the unit of " + this + " must be " + symbol + " or m" + symbol);
   }
 
   @Override

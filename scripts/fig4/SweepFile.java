@@ -24,20 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param notes is told which column was taken for what, and of anything that was assumed
  */
 public record SweepFile(Path path, Consumer<String> notes) {
-  public static SweepFile of(Path path) {
-    return new SweepFile(path, note -> {});
-  }
-
-  public static SweepFile of(String path) {
-    return of(Path.of(path));
-  }
-
-  /** Light against voltage, current or heater power. */
-  public HeaterSweep heater() {
-    return heater(null);
-  }
-
-  /** {@code ohms} is the heater's resistance, which is used if the file does not determine it. */
+  /**
+   * Light against voltage, current or heater power. {@code ohms} is the heater's resistance, which
+   * is used if the file does not determine it.
+   */
   public HeaterSweep heater(@Nullable Double ohms) {
     return read(
         List.of("column 1: voltage", "column 2: transmission", "column 3: current"),
@@ -128,14 +118,8 @@ public record SweepFile(Path path, Consumer<String> notes) {
               : "the light that passes, such as 'Transmission' or 'Output power (mW)'");
     }
     boolean isOutput = passed.quantity() == Quantity.OUTPUT_LIGHT;
-    notes.accept(
-        path
-            + ": "
-            + input
-            + " as the input, and "
-            + passed
-            + " as the "
-            + (isOutput ? "output" : "transmission"));
+    String role = isOutput ? "output" : "transmission";
+    notes.accept(path + ": " + input + " as the input, and " + passed + " as the " + role);
     double[] in = table.linear(input);
     double[] out = light(table, passed);
     boolean absolute =

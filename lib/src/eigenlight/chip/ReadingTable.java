@@ -1,6 +1,7 @@
 package eigenlight.chip;
 
 import eigenlight.io.HeadedTable;
+import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.NumberRows;
 import eigenlight.io.NumberRows.Row;
@@ -80,10 +81,10 @@ public final class ReadingTable {
             .filter(c -> columns.containsKey(Names.of(c)))
             .findFirst()
             .orElse(controls.get(0));
-    settings = places(Names.of(control), design.heaters());
+    settings = places(Names.of(control), design.heaters(), expected());
     watts = hasPowers ? powerPlaces() : new int[0];
     boolean hasLit = columns.containsKey(LIT) || (design.isSwitched() && hasPowers);
-    lit = hasLit ? places(LIT, design.inputs()) : new int[0];
+    lit = hasLit ? places(LIT, design.inputs(), expected()) : new int[0];
     id = table.findIds(at -> heading(headings.get(at)) != null);
   }
 
@@ -144,11 +145,10 @@ public final class ReadingTable {
     String unit = hasUnit ? parts.group(2) : "";
     Integer heater = heaters.getOrDefault(name, heaters.get(lower(name)));
     if (heater != null) {
-      Control said =
-          Stream.of(Control.values())
-              .filter(c -> c.unit().equalsIgnoreCase(unit))
-              .findFirst()
-              .orElse(controls.get(0));
+      Control said = controls.get(0);
+      for (Control other : Control.values()) {
+        said = other.unit().equalsIgnoreCase(unit) ? other : said;
+      }
       return new Heading(Names.of(said), heater, unit, true);
     }
     Matcher numbered = NUMBERED.matcher(name);
@@ -171,63 +171,49 @@ public final class ReadingTable {
               Names.parse(Control.class, kind, "a heading").unit().equalsIgnoreCase(heading.unit());
         };
     if (!usable && !heading.unit().isEmpty()) {
-      throw table.error(
-          "'"
-              + heading.unit()
-              + "' names a unit that cannot be used, in '"
-              + text
-              + "': settings are in V, mA or rad, and powers on any linear scale");
+      throw error(
+          "'%s' names a unit that cannot be used, in '%s': settings are in V, mA or rad, and powers"
+              + " on any linear scale",
+          heading.unit(), text);
     }
-    Integer other =
-        columns.computeIfAbsent(kind, unused -> new TreeMap<>()).put(heading.number(), at);
-    if (other != null) {
-      throw table.error(
-          "there are two columns '"
-              + kind
-              + heading.number()
-              + "': '"
-              + table.headings().get(other)
-              + "' and '"
-              + text
-              + "'");
+    if (columnsOf(kind).put(heading.number(), at) != null) {
+      throw error("there are two columns '%s%d', the second as '%s'", kind, heading.number(), text);
     }
+  }
+
+  private NavigableMap<Integer, Integer> columnsOf(String kind) {
+    return columns.computeIfAbsent(kind, unused -> new TreeMap<>());
   }
 
   private int[] powerPlaces() {
-    NavigableMap<Integer, Integer> found = columns.getOrDefault(WATTS, new TreeMap<>());
+    NavigableMap<Integer, Integer> found = columnsOf(WATTS);
     List<Integer> watched = design.watched();
-    boolean areOutputs = !found.isEmpty() && found.lastKey() < design.outputs();
-    if (areOutputs
-        && found.lastKey() >= design.ports()
-        && (found.size() == design.outputs() || found.keySet().equals(Set.copyOf(watched)))) {
-      return watched.stream().mapToInt(found::get).toArray();
-    } else if (areOutputs && found.size() < design.ports() && design.ports() == design.outputs()) {
-      int missing =
-          IntStream.range(0, design.ports())
-              .filter(port -> !found.containsKey(port))
-              .min()
-              .orElseThrow();
-      throw table.error(
-          Text.format(
-              "the column 'watts%d' is missing. If only these outputs have a meter, add"
-                  + " \"watched\": %s to the chip file",
-              missing, found.keySet()));
+    if (found.isEmpty() || found.lastKey() >= design.outputs()) {
+      return places(WATTS, design.ports(), expected());
     }
-    return places(WATTS, design.ports());
+    boolean byOutput =
+        found.size() == design.outputs() || found.keySet().equals(Set.copyOf(watched));
+    if (byOutput && found.lastKey() >= design.ports()) {
+      return watched.stream().mapToInt(found::get).toArray();
+    }
+    String unmetered = "If only these outputs have a meter, add \"watched\": %s to the chip file.";
+    boolean watchesAll = design.ports() == design.outputs();
+    return places(
+        WATTS, design.ports(), watchesAll ? Text.format(unmetered, found.keySet()) : expected());
   }
 
-  private int[] places(String kind, int count) {
-    NavigableMap<Integer, Integer> found = columns.getOrDefault(kind, new TreeMap<>());
+  /** The columns of one kind, which must be numbered from 0. */
+  private int[] places(String kind, int count, String advice) {
+    NavigableMap<Integer, Integer> found = columnsOf(kind);
     for (int number = 0; number < count; number++) {
       if (!found.containsKey(number)) {
-        String name =
-            kind.equals(LIT) || kind.equals(WATTS) ? "" : ", for " + design.describeHeater(number);
-        throw table.error(
-            "the column '" + kind + number + "' is missing" + name + ". " + expected());
+        boolean isSetting = !kind.equals(LIT) && !kind.equals(WATTS);
+        String heater = isSetting ? ", for " + design.describeHeater(number) : "";
+        throw error("the column '%s%d' is missing%s. %s", kind, number, heater, advice);
       }
     }
     if (found.size() > count) {
-      throw table.error("this chip has no '" + kind + found.lastKey() + "'. " + expected());
+      throw error("this chip has no '%s%d'. %s", kind, found.lastKey(), advice);
     }
     return found.values().stream().mapToInt(at -> at).toArray();
   }
@@ -237,12 +223,8 @@ public final class ReadingTable {
     for (int i = 0; i < places.length; i++) {
       numbers[i] = table.number(row, places[i]);
       if (Math.abs(numbers[i]) > OVERFLOW) {
-        throw row.error(
-            "under '"
-                + table.headings().get(places[i])
-                + "', "
-                + row.cell(places[i])
-                + " is a meter's mark for overflow");
+        String place = "under '" + table.headings().get(places[i]) + "', ";
+        throw row.error(place + row.cell(places[i]) + " is a meter's mark for overflow");
       }
     }
     return numbers;
@@ -273,20 +255,24 @@ public final class ReadingTable {
   }
 
   private String expected() {
+    String headings = span(Names.of(controls.get(0)), design.heaters());
+    headings += design.isSwitched() ? "," + span(LIT, design.inputs()) : "";
+    String advice = "The twin was calibrated in " + controls.get(0).unit();
+    if (hasPowers) {
+      headings += "," + span(WATTS, design.ports());
+      headings += design.ports() < design.outputs() ? " for the outputs " + design.watched() : "";
+      advice =
+          "Settings may be volts, milliamps or phase. For another chip, give --chip FILE or its"
+              + " design";
+    }
     return Text.format(
-        "For the mesh '%s' the header must hold %s%s%s%s. The heaters' names may stand for their"
-            + " numbers. %s",
-        design.mesh(),
-        span(Names.of(controls.get(0)), design.heaters()),
-        design.isSwitched() ? "," + span(LIT, design.inputs()) : "",
-        hasPowers ? "," + span(WATTS, design.ports()) : "",
-        hasPowers && design.ports() < design.outputs()
-            ? ", for the outputs " + design.watched() + " in turn"
-            : "",
-        hasPowers
-            ? "Settings may be volts, milliamps or phase. For another chip, give --chip FILE, or"
-                + " its design in Java."
-            : "The twin was calibrated in " + controls.get(0).unit() + ".");
+        "For the mesh '%s' the header must hold %s, or the heaters' names for the settings. %s.",
+        design.mesh(), headings, advice);
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a run-time dependency.
+  private InputException error(String pattern, Object... values) {
+    return table.error(Text.format(pattern, values));
   }
 
   private static String span(String kind, int count) {

@@ -108,10 +108,10 @@ class SweepTest {
     Path file = folder.resolve("sweep.csv");
     for (CharSequence text : List.of(rows, indexed)) {
       Files.writeString(file, text);
-      assertEquals(3, SweepFile.of(file).absorber().saturationIntensity().value(), 1e-6);
+      assertEquals(3, read(file).absorber().saturationIntensity().value(), 1e-6);
     }
     Files.writeString(file, "intensity\ttransmission\nn/a\t0.5\n" + rows);
-    assertRefused("line 2", () -> SweepFile.of(file).absorber());
+    assertRefused("line 2", () -> read(file).absorber());
   }
 
   @Test
@@ -134,7 +134,7 @@ class SweepTest {
   })
   void aHeaterGivesOnlyWhatItsFileDetermines(
       String name, Double ohms, Double volts, Double milliamps, Double milliwatts) {
-    HeaterSweep sweep = SweepFile.of("lib/test/inputs/" + name).heater(ohms);
+    HeaterSweep sweep = read(Path.of("lib/test/inputs", name)).heater(ohms);
     assertFigure(volts, sweep.piVolts());
     assertFigure(milliamps, sweep.piMilliamps());
     assertFigure(milliwatts, sweep.piMilliwatts());
@@ -144,7 +144,7 @@ class SweepTest {
   void outputPowerIsNotTakenForTransmission() {
     assertRefused(
         "transmission falls with power, so this is no saturable absorber",
-        () -> SweepFile.of("lib/test/inputs/absorber-in-out.csv").absorber());
+        () -> read(Path.of("lib/test/inputs/absorber-in-out.csv")).absorber());
   }
 
   /** A heater of 500 Ω with Vπ 2 V, Iπ 4 mA and Pπ 8 mW. The last column says which are known. */
@@ -174,7 +174,7 @@ class SweepTest {
           """)
   void headingsAndUnitsSayWhatWasSwept(
       String headings, String columns, String known, @TempDir Path folder) throws IOException {
-    HeaterSweep sweep = SweepFile.of(write(folder, headings, columns)).heater();
+    HeaterSweep sweep = read(write(folder, headings, columns)).heater(null);
     assertFigure(known.contains("V") ? 2.0 : null, sweep.piVolts());
     assertFigure(known.contains("I") ? 4.0 : null, sweep.piMilliamps());
     assertFigure(known.contains("P") ? 8.0 : null, sweep.piMilliwatts());
@@ -206,7 +206,7 @@ class SweepTest {
   void noColumnIsTakenForAnotherQuantity(
       String headings, String columns, String cause, @TempDir Path folder) throws IOException {
     Path file = write(folder, headings, columns);
-    assertRefused(cause, () -> SweepFile.of(file).heater());
+    assertRefused(cause, () -> read(file).heater(null));
   }
 
   /** An absorber with α_S 0.2, α_NS 0.3 and a saturation power of 3 mW. */
@@ -228,7 +228,7 @@ class SweepTest {
   void anAbsorberIsReadInAnyUnits(
       String headings, String columns, double saturation, Double depth, @TempDir Path folder)
       throws IOException {
-    AbsorberSweep sweep = SweepFile.of(write(folder, headings, columns)).absorber();
+    AbsorberSweep sweep = read(write(folder, headings, columns)).absorber();
     assertFigure(saturation, Optional.of(sweep.saturationIntensity()));
     assertFigure(depth, sweep.saturable());
   }
@@ -237,7 +237,7 @@ class SweepTest {
   void megawattsAreNotMilliwatts(@TempDir Path folder) throws IOException {
     for (String unit : List.of("mW", "MW")) {
       Path file = write(folder, "Peak power (" + unit + "),Transmission", "mW,pass");
-      AbsorberSweep sweep = SweepFile.of(file).absorber();
+      AbsorberSweep sweep = read(file).absorber();
       double saturation = sweep.milliwatts(sweep.saturationIntensity().value());
       assertEquals(1, saturation / (unit.equals("MW") ? 3e9 : 3), 1e-6);
     }
@@ -247,6 +247,10 @@ class SweepTest {
   void aSweepThatStopsShortOfSaturationGivesNoFigures() {
     double[] rising = Arrays.stream(RAMP).map(x -> 0.7 - 0.2 / (1 + x / 20)).toArray();
     assertRefused("where the absorber saturates", () -> new AbsorberSweep(RAMP, rising));
+  }
+
+  private static SweepFile read(Path file) {
+    return new SweepFile(file, note -> {});
   }
 
   private static Path write(Path folder, String headings, String columns) throws IOException {

@@ -143,7 +143,8 @@ final class Grid {
               ? "a lone number is no matrix"
               : "not square: " + size + " (a blank line parts matrices)" + Square.ROWS_HINT);
     }
-    for (int[] fault : faults) {
+    if (!faults.isEmpty()) {
+      int[] fault = faults.get(0);
       Row row = rows.get(fault[0]);
       int at = margin + fault[1];
       if (shape.holds(fault[0], fault[1], order) && at < row.width()) {
@@ -163,11 +164,9 @@ final class Grid {
     }
     boolean miscounted = !headings.isEmpty() && headings.size() != order;
     if (isTriangle() && (miscounted || (margin > 0 && !labelled && headings.isEmpty()))) {
+      String sign = miscounted ? headings.size() + " headings" : "an empty first column";
       throw first.error(
-          "this triangle lacks a row or its diagonal: it has "
-              + order
-              + " rows and "
-              + (miscounted ? headings.size() + " headings" : "an empty first column"));
+          "this triangle lacks a row or its diagonal: it has " + order + " rows and " + sign);
     }
   }
 
@@ -227,10 +226,8 @@ final class Grid {
       if (!is(top, from + j, base + j)) {
         boolean repeated = from == margin + 1 && repeats(top, all.subList(1, all.size()));
         if (repeated && top.start() == from) {
-          throw top.error(
-              "cell "
-                  + from
-                  + " is empty; fill it, with the word 'label' if this row holds headings");
+          String advice = "fill it, with the word 'label' if this row holds headings";
+          throw top.error("cell " + from + " is empty; " + advice);
         }
         return repeated;
       }
