@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,6 +21,8 @@ class CorruptionTest {
           "", "NA", "NaN", "#N/A", "#DIV/0!", "####", "?", "-", "1/2", "5%", "2+i3", "1.2.3",
           "<0.1", "4.5x", "abc", "x", "None", "TRUE", "inf", "3-Jan");
   private static final Pattern NUMBER = Pattern.compile("-?\\d+[.,]\\d\\d");
+  private static final List<Pattern> PARTS =
+      List.of(NUMBER, Pattern.compile(".+"), Pattern.compile("(?s).+"));
   private static final Pattern LINE = Pattern.compile("line (\\d+)");
 
   /** How a program writes a matrix. Elements, and nothing else, have two decimals. */
@@ -102,6 +105,11 @@ class CorruptionTest {
   @ParameterizedTest
   @EnumSource
   void nothingIsSkippedOrMisread(Form form) {
+    // On a thread of its own, since each of thousands of refusals would record JUnit's deep stack.
+    assertEquals(List.of(), CompletableFuture.supplyAsync(() -> faults(form)).join());
+  }
+
+  private static List<String> faults(Form form) {
     Random random = new Random(form.name().hashCode());
     List<String> faults = new ArrayList<>();
     for (int order = 2; order <= 4; order++) {
@@ -126,14 +134,13 @@ class CorruptionTest {
         }
       }
     }
-    assertEquals(
-        List.of(), faults.subList(0, Math.min(faults.size(), 10)), faults.size() + " faults");
+    return faults.subList(0, Math.min(faults.size(), 10));
   }
 
   /** The text with junk for each number in turn, for each line's numbers, and for all of them. */
   private static List<String> spoil(String text, String junk) {
     List<String> spoilt = new ArrayList<>();
-    for (Pattern part : List.of(NUMBER, Pattern.compile(".+"), Pattern.compile("(?s).+"))) {
+    for (Pattern part : PARTS) {
       for (Matcher at = part.matcher(text); at.find(); ) {
         String inside = NUMBER.matcher(at.group()).replaceAll(junk);
         spoilt.add(text.substring(0, at.start()) + inside + text.substring(at.end()));
