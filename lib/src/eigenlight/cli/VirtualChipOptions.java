@@ -73,7 +73,7 @@ public class VirtualChipOptions {
   /**
    * Whether an option of the simulated chip was typed. --chip is none, as a real chip has it too.
    */
-  boolean choosesSimulatedChip() {
+  public boolean choosesSimulatedChip() {
     return Stream.of(
             "--chip-seed",
             "--error-scale",
