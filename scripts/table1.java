@@ -64,21 +64,25 @@ final class table1 implements Runnable {
   public void run() {
     Output output = new Output(options.folder());
     Recipe recipe = options.paperRecipe();
-    int count = options.repeats();
+    int chips = options.quick ? 1 : options.repeats();
     List<Bars> panels = new ArrayList<>();
     try (ProgressBar bar = new ProgressBar("Training and tuning")) {
       for (int order = 2; order <= 4; order++) {
         Dataset data = Datasets.paper(order);
         List<Repeats> trained =
             Repeats.train(
-                Networks.configurations(order), recipe.progress(bar.part(0.1)), data, count);
+                Networks.configurations(order),
+                recipe.progress(bar.part(0.1)),
+                data,
+                options.repeats());
         Bars bars = new Bars(Text.format("%d×%d matrices", order, order), "network");
         // The linear layer alone has no optics, so no chip.
         addRow(trained.get(0), List.of(), data, bars);
         List<Repeats> optical = trained.subList(1, trained.size());
-        List<StagedScores> trials = onChips(optical, count, data, bar.part(0.7 / 3));
+        List<StagedScores> trials =
+            onChips(optical, chips, options.quick ? data.first(500) : data, bar.part(0.7 / 3));
         for (int i = 0; i < optical.size(); i++) {
-          addRow(optical.get(i), trials.subList(i * count, (i + 1) * count), data, bars);
+          addRow(optical.get(i), trials.subList(i * chips, (i + 1) * chips), data, bars);
         }
         summary.add(
             order,

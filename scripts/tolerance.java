@@ -135,7 +135,11 @@ final class tolerance implements Runnable {
         own != null
             ? List.of(own)
             : orders.stream().map(order -> ModelOptions.usual(design, order, recipe)).toList();
-    List<Dataset> data = models.stream().map(Tuning::dataFor).toList();
+    List<Dataset> data =
+        models.stream()
+            .map(Tuning::dataFor)
+            .map(all -> options.quick ? all.first(1000) : all)
+            .toList();
     List<List<StagedScores>> trials;
     try (ProgressBar bar = new ProgressBar("Simulating")) {
       int last = models.size() - 1;

@@ -36,7 +36,7 @@ final class Tuner {
     this.progress = progress;
     passes = start.regressor().network().passes();
     // The twin predicts each pass of each row, so it is asked about fewer rows if they have many.
-    data = start.data().first(Tuning.MAX_VALIDATION / Math.min(4, passes));
+    data = start.data().first(Tuning.MAX_VALIDATION / Math.min(2, passes));
     cap = tuning.cap(passes);
     run = new ChipRun(chip, start.twin(), tuning.tracked(), notes::add, this::allowReading);
   }

@@ -34,7 +34,7 @@ public record Tuning(
   public static final int DEFAULT_READINGS = 100;
 
   static final int DEFAULT_STEPS = 30_000;
-  static final int MAX_VALIDATION = 2000;
+  static final int MAX_VALIDATION = 1000;
 
   private static final int QUICK_STEPS = 1500;
   private static final int MIN_READINGS = 10;
