@@ -13,6 +13,10 @@ public final class Adam {
 
   private static final int OBSERVE_EVERY = 8;
 
+  // Along an axis that hardly matters, the steps are a random walk. Without a decay it would grow
+  // until a pass's phases spread over whole turns, where no gradient leads anywhere.
+  private static final double WEIGHT_DECAY = 0.04;
+
   private final float beta2;
   private final float[] rateFactors;
   private final float[] mean;
@@ -79,6 +83,7 @@ public final class Adam {
     update(moves, gradient, step, correction);
     for (GradientAxes matrix : matrices) {
       matrix.rotate(moves, true);
+      matrix.shrink(values, (float) (rate * WEIGHT_DECAY));
     }
     for (int i = 0; i < values.length; i++) {
       values[i] += moves[i];

@@ -64,6 +64,13 @@ final class GradientAxes {
     }
   }
 
+  /** Takes a share off each of the matrix's weights. */
+  void shrink(float[] values, float share) {
+    for (int i = start; i < start + plain.length; i++) {
+      values[i] *= 1 - share;
+    }
+  }
+
   /** The axes among the rows of G, or among those of its transpose. */
   private final class Side {
     final PackedMatrix gradient;
