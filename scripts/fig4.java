@@ -51,6 +51,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "fig4", description = "Figure 4: the absorber, a heater, and a simulated chip.")
 final class fig4 implements Runnable {
+  /** The most that a chip file holds. A pulse's peak power above it stays in the sweep's unit. */
+  private static final double MAX_MILLIWATTS = 1e9;
+
   @Option(
       names = "--absorber",
       paramLabel = "CSV",
@@ -134,7 +137,7 @@ final class fig4 implements Runnable {
     ChipDesign chip = ChipDesign.paper().with(fitted);
     String light = "A fully lit input has the intensity 256 in the sweep's unit.";
     double saturation = sweep.milliwatts(fitted.saturationIntensity());
-    if (!Double.isNaN(saturation)) {
+    if (saturation <= MAX_MILLIWATTS) {
       // A real power needs a laser beside it. This one gives each input the sweep's highest power.
       double highest = sweep.milliwatts(Arrays.stream(sweep.intensities()).max().orElseThrow());
       double laser = Math.max(1e-6, Math.min(1e5, chip.inputs() * highest));
