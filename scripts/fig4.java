@@ -191,6 +191,7 @@ final class fig4 implements Runnable {
     Recipe recipe = options.paperRecipe();
     List<Repeats> trained =
         Repeats.train(networks, recipe.progress(progress.part(0.5)), data, options.repeats());
+    Dataset onChip = options.quick ? data.first(500) : data;
     List<StagedScores> trials =
         Parallel.map(
             trained.size(),
@@ -198,7 +199,7 @@ final class fig4 implements Runnable {
             i ->
                 StagedScores.ofPaperModel(
                     trained.get(i).model(),
-                    data,
+                    onChip,
                     VirtualChip.of(chipSeed),
                     Tuning.forExperiment(options.quick, options.seed)));
     progress.advance(0.5);

@@ -136,6 +136,7 @@ final class WorkbookRows implements RowSource {
         return null;
       }
       xml = part(sheet.part());
+      RowSource.require(advanceTo(null, "") && !xml.getLocalName().equals("none"), UNREADABLE);
       width = 0;
       names.put(++line, sheet.name());
       return new Line(line, "", null);
@@ -189,7 +190,9 @@ final class WorkbookRows implements RowSource {
     }
     String value = stored.toString();
     boolean isNumeric = type.isEmpty() || type.equals("n");
-    if (formula && isNumeric && (value.isEmpty() || (awaitsComputing && value.equals("0")))) {
+    if (formula
+        && isNumeric
+        && (value.isEmpty() || (awaitsComputing && value.matches("0\\.?0*")))) {
       String remedy = "open the workbook in a spreadsheet, recalculate and save it first";
       return Cell.text(
           "#UNCOMPUTED!",
@@ -214,7 +217,7 @@ final class WorkbookRows implements RowSource {
         });
   }
 
-  /** The XML of the file whose name ends so, which is empty if the archive has none. */
+  /** The XML of the file whose name ends so, or {@code <none/>} if the archive lacks it. */
   private XMLStreamReader part(String ending) throws IOException, XMLStreamException {
     XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
     factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
