@@ -72,7 +72,8 @@ class ReadmeTest {
   public static void main(String[] args) throws IOException, ReflectiveOperationException {
     System.setProperty("java.awt.headless", "true");
     StringBuilder source = new StringBuilder(Files.readString(Path.of(args[0], "lib/imports.jsh")));
-    for (String page : List.of("README.md", "docs/chips.md", "lib/test/released/snippets.md")) {
+    for (String page :
+        List.of("README.md", "docs/chips.md", "docs/figures.md", "lib/test/released/snippets.md")) {
       Matcher block =
           Pattern.compile("(?s)```java\n(.*?)```")
               .matcher(Files.readString(Path.of(args[0], page)));
