@@ -93,7 +93,8 @@ final class calibrate implements Runnable {
     output.save(
         new Summary()
             .add(0, "twin", "readings", survey.readings().size())
-            .add(0, "twin", "held-out-error", calibration.error())
+            .add(0, "twin", "held-out-error", calibration.heldOutError())
+            .add(0, "twin", "error", calibration.error())
             .add(0, "twin", "held-out-power-error", calibration.powerError())
             .add(0, "constant", "held-out-error", calibration.constantError())
             .add(0, "reference", "change", calibration.referenceChange()));
@@ -103,7 +104,7 @@ final class calibrate implements Runnable {
     }
 
     Twin twin = calibration.twin();
-    twin.save(twinFile);
+    output.keep(twinFile, twin::save);
     output.save("calibrate", Figure.of(3, heldOut, responses(twin), piSettings(twin)));
     System.out.println(calibration);
     System.out.println("The twin is in " + twinFile + ". " + output);
@@ -139,15 +140,15 @@ final class calibrate implements Runnable {
         IntStream.rangeClosed(0, 30).mapToDouble(i -> twin.maxSetting() * i / 30).toArray();
     List<Integer> byReach =
         IntStream.range(0, twin.design().heaters())
-            .filter(twin::isSeen)
+            .filter(h -> !Double.isNaN(twin.piSetting(h)) || twin.deadHeaters().contains(h))
             .boxed()
-            .sorted(Comparator.comparingDouble(twin::reach))
+            .sorted(Comparator.comparingDouble(h -> twin.phase(h, twin.maxSetting())))
             .toList();
     String[] ranks = {"weakest", "median", "strongest"};
     for (int rank = 0; rank < ranks.length && !byReach.isEmpty(); rank++) {
       int heater = byReach.get(rank * (byReach.size() - 1) / 2);
       double[] phases = Arrays.stream(settings).map(s -> twin.phase(heater, s) / Math.PI).toArray();
-      plot.line(ranks[rank] + ": heater " + heater, settings, phases);
+      plot.line(ranks[rank] + ": " + twin.design().describeHeater(heater), settings, phases);
     }
     return plot.level("a full turn", Mark.DASHED, 2).legend(Corner.TOP_LEFT);
   }

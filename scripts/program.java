@@ -1,12 +1,14 @@
 //SOURCES ../lib/Lib.java
 
 import eigenlight.chip.Chip;
+import eigenlight.chip.ChipRun;
 import eigenlight.chip.Program;
 import eigenlight.chip.ReadingTable;
 import eigenlight.chip.Twin;
 import eigenlight.chip.Unitaries;
 import eigenlight.cli.ChipOptions;
 import eigenlight.cli.Cli;
+import eigenlight.cli.ModelOptions;
 import eigenlight.cli.ProgressBar;
 import eigenlight.cli.RunOptions;
 import eigenlight.io.InputException;
@@ -29,7 +31,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "program",
-    description = "Finds the volts that set a calibrated mesh to a unitary, or to output powers.")
+    description = "Finds the settings that give a calibrated mesh a unitary, or output powers.")
 final class program implements Runnable {
   private static final int MAX_RANDOM = 10_000;
 
@@ -82,8 +84,9 @@ final class program implements Runnable {
   @Override
   public void run() {
     checkOptions();
-    Twin twin = Twin.load(twinFile);
-    Output output = new Output(options.folder(), twinFile, unitary).expecting("settings");
+    Twin twin = ModelOptions.limited(Twin.load(twinFile), chips);
+    Output output =
+        new Output(options.folder(), twinFile, unitary, chips.chipFile()).expecting("settings");
     List<Program> programs = find(twin);
     double least = programs.stream().mapToDouble(Program::fidelity).min().orElse(0);
     InputException.require(
@@ -104,9 +107,9 @@ final class program implements Runnable {
     report(summary, "expected", "amplitude-fidelity", expected);
     if (measure) {
       try (Chip chip = chips.open(twin.survey().design())) {
-        twin.confirm(chip);
+        ChipRun run = ChipRun.start(chip, twin, System.out::println);
         System.out.println("On " + chip.name() + ":");
-        double[] measured = programs.stream().mapToDouble(each -> each.measure(chip)).toArray();
+        double[] measured = programs.stream().mapToDouble(each -> each.measure(run)).toArray();
         report(summary, "measured", "amplitude-fidelity", measured);
       }
     }
@@ -126,8 +129,12 @@ final class program implements Runnable {
     InputException.require(
         minFidelity >= 0 && minFidelity <= 1, "--min-fidelity must be from 0 to 1");
     InputException.require(
-        measure || (!chips.isChosen() && chips.chipFile() == null),
-        "the chip's options go with --measure; the settings come from the twin alone");
+        measure || !chips.isChosen(),
+        "the chip's options, but for --chip, go with --measure; the settings come from the twin");
+    if (random == null) {
+      options.refuse("only --random draws or searches several targets", "--seed", "--threads");
+    }
+    options.refuseFigureOptions();
   }
 
   private List<Program> find(Twin twin) {

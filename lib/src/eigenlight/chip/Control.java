@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 
 /**
@@ -18,13 +19,23 @@ public enum Control {
     this.unit = unit;
   }
 
+  /** What a chip of this design is driven by. */
+  public static Control of(ChipDesign design) {
+    return design.isCurrentDriven() ? MILLIAMPS : VOLTS;
+  }
+
+  /** Such as "2.11 V". */
+  String describe(double setting) {
+    return Text.rounded(setting, 3) + " " + unit;
+  }
+
   public String unit() {
     return unit;
   }
 
   /** The phase that the design expects of a setting, in units of π. */
   double drive(ChipDesign design, double setting) {
-    double step = this == VOLTS ? design.dacVolts() : 0;
+    double step = this == of(design) ? design.dacStep() : 0;
     double share = (step > 0 ? Math.rint(setting / step) * step : setting) / forPi(design);
     return this == PHASE ? share : share * share;
   }
@@ -39,7 +50,7 @@ public enum Control {
    * design's DAC, or else four decimals, so that logs are short and exact.
    */
   double settable(ChipDesign design, double setting, double limit) {
-    double step = this == VOLTS ? design.dacVolts() : 0;
+    double step = this == of(design) ? design.dacStep() : 0;
     if (step == 0) {
       return Math.floor(Math.min(setting, limit) * 1e4) / 1e4;
     }
@@ -51,7 +62,7 @@ public enum Control {
   double rating(ChipDesign design) {
     return switch (this) {
       case VOLTS -> design.maxVolts();
-      case MILLIAMPS -> 1e3 * design.maxVolts() / design.ohms();
+      case MILLIAMPS -> design.maxMilliamps();
       case PHASE -> design.maxRadians();
     };
   }

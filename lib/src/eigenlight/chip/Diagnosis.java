@@ -1,43 +1,58 @@
 package eigenlight.chip;
 
+import eigenlight.chip.fit.HeaterPlan;
+import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.io.Text;
+import eigenlight.optics.ChipDesign;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Says what a twin has found wrong with its chip, one sentence each. */
 final class Diagnosis {
   private static final int MAX_NAMED = 40;
 
+  /** Less than this many radians in 1,000 readings is not worth a warning. */
+  private static final double NOTABLE_DRIFT = 0.005;
+
   private Diagnosis() {}
 
   static List<String> of(Twin twin) {
+    ChipDesign design = twin.design();
+    Control control = twin.control();
     List<String> faults = new ArrayList<>();
-    twin.deadHeaters().forEach(heater -> faults.add("Heater " + heater + " is dead."));
+    for (int heater : twin.deadHeaters()) {
+      faults.add("H" + design.describeHeater(heater).substring(1) + " is dead.");
+    }
     twin.darkPorts().forEach(port -> faults.add("Port " + port + " is dark."));
-    List<Integer> weak = twin.weakHeaters();
+    twin.coverage.still.forEach(
+        (heater, setting) ->
+            faults.add(
+                Text.format(
+                    "The readings never move %s, so the twin keeps it at %s.",
+                    design.describeHeater(heater), control.describe(setting))));
+    List<Integer> weak =
+        Arrays.stream(twin.coverage.moving)
+            .filter(h -> !twin.deadHeaters().contains(h) && twin.reach(h) < HeaterPlan.FULL_TURN)
+            .boxed()
+            .toList();
     if (!weak.isEmpty()) {
       double least = weak.stream().mapToDouble(twin::reach).min().orElse(0);
-      double enough =
-          twin.control()
-              .setting(
-                  twin.design(),
-                  twin.control().drive(twin.design(), twin.maxSetting()) * 2.02 * Math.PI / least);
+      double enough = control.drive(design, twin.maxSetting()) * 2.02 * Math.PI / least;
       faults.add(
           Text.format(
-              "Within %s %s, %s cannot reach 2π: the weakest reaches %.2fπ, and needs about %s"
-                  + " %2$s.",
-              Text.rounded(twin.maxSetting(), 3),
-              twin.control().unit(),
-              heaters(weak),
+              "Within %s, %s cannot reach 2π: the weakest reaches %.2fπ, and needs about %s.",
+              control.describe(twin.maxSetting()),
+              heaters(design, weak),
               Math.floor(100 * least / Math.PI) / 100,
-              Text.rounded(enough, 3)));
+              control.describe(control.setting(design, enough))));
     }
-    if (twin.drifts()) {
+    if (drifts(twin)) {
       faults.add(
           Text.format(
               "The phases drift by at least %.3f rad in 1,000 readings: steady the chip's"
                   + " temperature.",
-              twin.drift()));
+              drift(twin)));
     }
     if (twin.laser() < 0.5 || twin.laser() > 2) {
       faults.add(
@@ -53,11 +68,30 @@ final class Diagnosis {
     return faults;
   }
 
-  /** Such as "heater 3" or "heaters 3, 8, 9". */
-  static String heaters(List<Integer> numbers) {
-    List<Integer> named = numbers.subList(0, Math.min(MAX_NAMED, numbers.size()));
+  /** The phases' root mean square radians of drift in 1,000 readings. The prior makes it low. */
+  static double drift(Twin twin) {
+    double[] drifts = twin.device.get(ParameterGroup.PHASE_DRIFTS);
+    return Math.sqrt(
+        Arrays.stream(twin.coverage.moving)
+            .mapToDouble(heater -> drifts[heater] * drifts[heater])
+            .average()
+            .orElse(0));
+  }
+
+  // Noise alone fits as a drift that moves the phases by about a third of the error.
+  static boolean drifts(Twin twin) {
+    return drift(twin) > NOTABLE_DRIFT && drift(twin) * twin.readings() / 1000 > 0.8 * twin.error();
+  }
+
+  /** Such as "heater 3" or "heaters 3 (A1), 8 (B2)". */
+  static String heaters(ChipDesign design, List<Integer> numbers) {
+    List<String> named =
+        numbers.stream()
+            .limit(MAX_NAMED)
+            .map(heater -> design.describeHeater(heater).replaceFirst("heater ", ""))
+            .toList();
     return (numbers.size() == 1 ? "heater " : "heaters ")
-        + String.join(", ", named.stream().map(String::valueOf).toList())
+        + String.join(", ", named)
         + (named.size() < numbers.size() ? " and " + (numbers.size() - MAX_NAMED) + " more" : "");
   }
 }

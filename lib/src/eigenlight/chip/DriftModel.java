@@ -117,7 +117,7 @@ final class DriftModel {
       gains[ports[i]] = Math.exp(state[portAt(i)]);
       compressions[ports[i]] = state[compressionAt(i)];
     }
-    Twin changed = twin.changed(radians(state), gains, laser(state));
+    Twin changed = TwinUpdates.drifted(twin, radians(state), gains, laser(state));
     return changed.with(changed.device.plus(ParameterGroup.COMPRESSIONS, 1, compressions));
   }
 

@@ -16,21 +16,24 @@ import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 final class PortLevels {
   private static final int SAMPLES = 400;
 
+  private final boolean random;
   private final FittedChip nominal;
   private final SummaryStatistics[] measured;
   private final SummaryStatistics[] expected;
   private final double[] meanWatts;
 
-  PortLevels(Survey survey) {
+  /** Only {@code random} settings make a lit port flicker, and bring it to its mean level. */
+  PortLevels(Survey survey, boolean random) {
+    this.random = random;
     nominal = FittedChip.of(survey.design());
     int ports = survey.design().ports();
     measured = statistics(ports);
     expected = statistics(ports);
     survey.readings().forEach(reading -> add(measured, reading.watts()));
-    SplittableRandom random = new SplittableRandom(1);
+    SplittableRandom draws = new SplittableRandom(1);
     for (int i = 0; i < SAMPLES; i++) {
-      double[] phases = random.doubles(survey.design().heaters(), 0, 2 * Math.PI).toArray();
-      Reading reading = survey.readings().get(random.nextInt(survey.readings().size()));
+      double[] phases = draws.doubles(survey.design().heaters(), 0, 2 * Math.PI).toArray();
+      Reading reading = survey.readings().get(draws.nextInt(survey.readings().size()));
       add(expected, nominal.watts(phases, reading.lit()));
     }
     double highest = IntStream.range(0, ports).mapToDouble(this::gain).max().orElse(0);
@@ -49,18 +52,17 @@ final class PortLevels {
     return meanWatts.clone();
   }
 
-  /** The design, with the gains that give each port its mean reading. */
+  /** The design, with the gains that give each port its mean reading, or all ports their sum. */
   FittedChip start() {
     double[] gains = new double[meanWatts.length];
-    Arrays.setAll(gains, port -> meanWatts[port] > 0 ? Math.log(gain(port)) : 0);
+    double common = Arrays.stream(meanWatts).sum() / total(expected);
+    Arrays.setAll(gains, port -> meanWatts[port] > 0 ? Math.log(random ? gain(port) : common) : 0);
     return nominal.with(ParameterGroup.GAINS, gains);
   }
 
   private double gain(int port) {
     // Below this, only the leak of a closed input reaches the port.
-    boolean reached =
-        expected[port].getMean()
-            > 1e-9 * Arrays.stream(expected).mapToDouble(SummaryStatistics::getMean).sum();
+    boolean reached = expected[port].getMean() > 1e-9 * total(expected);
     return reached ? measured[port].getMean() / expected[port].getMean() : 0;
   }
 
@@ -68,8 +70,12 @@ final class PortLevels {
     double contrast = measured[port].getStandardDeviation() / measured[port].getMean();
     double designed = expected[port].getStandardDeviation() / expected[port].getMean();
     return gain(port) > Math.max(0, 1e-3 * highestGain)
-        && contrast >= designed / 6
-        && contrast < 1 + 2.5 * designed;
+        && (!random || contrast >= designed / 6)
+        && (!random || contrast < 1 + 2.5 * designed);
+  }
+
+  private static double total(SummaryStatistics[] ports) {
+    return Arrays.stream(ports).mapToDouble(SummaryStatistics::getMean).sum();
   }
 
   private static SummaryStatistics[] statistics(int ports) {

@@ -1,7 +1,6 @@
 package eigenlight.chip;
 
 import eigenlight.chip.fit.HeaterPlan;
-import eigenlight.chip.fit.Programming;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
@@ -29,12 +28,12 @@ public final class Program {
   private final double[][] amplitudes;
 
   private Program(
-      Twin twin, Programming.Result found, List<List<Integer>> lit, double[][] amplitudes) {
+      Twin twin, HeaterPlan.Found found, List<List<Integer>> lit, double[][] amplitudes) {
     this.twin = twin;
     this.lit = lit;
     this.amplitudes = amplitudes;
-    settings = twin.settingsOfHeats(found.heats());
-    // The twin's own error is at right angles to the target. It shows half as much in magnitudes.
+    settings = twin.settingsOf(found.drives());
+    // An independent error e lowers the fidelity by e², and that of the magnitudes by half as much.
     double missed = twin.error() * twin.error();
     fidelity = Math.min(1, found.fidelity()) * (1 - missed);
     amplitudeFidelity = Math.min(1, found.amplitudeFidelity()) * (1 - missed / 2);
@@ -50,44 +49,48 @@ public final class Program {
         twin.darkPorts().isEmpty(), "the ports " + twin.darkPorts() + " are dark");
     int size = design.inputs();
     InputException.require(
-        design.ports() == size, "a mesh with more inputs than ports, or fewer, is not unitary");
+        design.ports() == size, "a unitary needs as many watched ports as there are inputs");
     InputException.require(
         unitary.length == size && Arrays.stream(unitary).allMatch(row -> row.length == size),
         Text.format("this mesh needs a unitary of %d rows and %d columns", size, size));
     requireUnitary(unitary);
     List<List<Integer>> each = IntStream.range(0, size).mapToObj(List::of).toList();
-    each.forEach(twin::requireKnown);
+    each.forEach(twin.coverage::requireKnown);
     double[][] amplitudes = new double[size][];
     Arrays.setAll(
         amplitudes, input -> Arrays.stream(unitary).mapToDouble(row -> row[input].abs()).toArray());
-    return new Program(twin, Programming.ofMatrix(twin.driving(each), unitary), each, amplitudes);
+    return new Program(twin, twin.plan(each).forMatrix(unitary), each, amplitudes);
   }
 
   static Program ofPowers(Twin twin, List<Integer> lit, double[] shares) {
-    twin.requireKnown(lit);
+    twin.coverage.requireKnown(lit);
     InputException.require(!lit.isEmpty(), "at least one input must be lit");
     InputException.require(
         Arrays.stream(shares).allMatch(share -> share >= 0 && Double.isFinite(share))
             && Arrays.stream(shares).sum() > 0,
         "the powers must be on a linear scale, with none negative and not all zero");
-    double[] gains = IntStream.range(0, twin.design().ports()).mapToDouble(twin::gain).toArray();
+    int ports = twin.design().ports();
+    InputException.require(
+        shares.length == ports,
+        "this chip needs " + ports + " powers, one for each port, not " + shares.length);
+    double[] gains = IntStream.range(0, ports).mapToDouble(twin::gain).toArray();
     double[][] amplitudes = {Arrays.stream(shares).map(Math::sqrt).toArray()};
-    HeaterPlan driving = twin.driving(List.of(lit));
+    HeaterPlan plan = twin.plan(List.of(lit));
     // A detector reads low when it is bright, so a first search finds each port's level.
-    double[] first =
-        twin.settingsOfHeats(Programming.ofPowers(driving, lit, shares, gains).heats());
+    double[] first = twin.settingsOf(plan.forPowers(lit, shares, gains).drives());
     double[] watts = twin.predict(first, lit);
     for (int port = 0; port < gains.length; port++) {
       boolean bright = watts[port] > 0.01 * Arrays.stream(watts).sum();
       double intensity = twin.intensity(port, watts[port]);
       gains[port] = bright && intensity > 0 ? watts[port] / intensity : gains[port];
     }
-    Programming.Result found = Programming.ofPowers(driving, lit, shares, gains);
+    HeaterPlan.Found found = plan.forPowers(lit, shares, gains);
     return new Program(twin, found, List.of(List.copyOf(lit)), amplitudes);
   }
 
   /**
-   * For each heater, in the twin's {@link Twin#control}: volts, unless a user's log had another.
+   * For each heater, in the twin's {@link Twin#control}: the unit of the chip's drive, or of its
+   * log.
    */
   public double[] settings() {
     return settings.clone();
@@ -95,7 +98,7 @@ public final class Program {
 
   /** The volts for each heater. */
   public double[] volts() {
-    twin.requireVolts();
+    twin.requireControl(Control.VOLTS);
     return settings();
   }
 
@@ -118,18 +121,23 @@ public final class Program {
    * The amplitude fidelity on a chip: one reading for powers, or one for each input of a unitary.
    */
   public double measure(Chip chip) {
-    twin.requireFits(chip);
+    return measure(ChipRun.start(chip, twin, note -> {}));
+  }
+
+  /** The same within a run that has begun, which spares the readings that confirm the chip. */
+  public double measure(ChipRun run) {
     double overlap = 0;
     double measured = 0;
     double wanted = 0;
     for (int i = 0; i < lit.size(); i++) {
-      double[] watts = chip.read(volts(), lit.get(i));
+      double[] watts = run.readAt(settings(), lit.get(i));
       for (int port = 0; port < watts.length; port++) {
         // A matrix is the mesh's own, so the couplings that the twin found are taken out.
         double power =
             lit.size() == 1
                 ? watts[port]
-                : twin.intensity(port, watts[port]) / Math.pow(twin.hardware().sourceRe(i), 2);
+                : twin.intensity(port, watts[port])
+                    / Math.pow(twin.device.hardware().sourceRe(i), 2);
         overlap += amplitudes[i][port] * Math.sqrt(Math.max(0, power));
         measured += Math.max(0, power);
         wanted += amplitudes[i][port] * amplitudes[i][port];

@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import com.google.common.primitives.Doubles;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.util.Arrays;
@@ -8,7 +9,7 @@ import java.util.List;
 /**
  * What a chip was told, and what it answered.
  *
- * @param settings for each heater: its volts, unless a user's log gave another {@link Control}
+ * @param settings for each heater: in the unit of the chip's drive, or of a log's {@link Control}
  * @param lit the inputs that the laser entered
  * @param watts each port's power
  */
@@ -20,12 +21,12 @@ public record Reading(double[] settings, List<Integer> lit, double[] watts) {
     watts = watts.clone();
   }
 
-  public static Reading take(Chip chip, double[] volts) {
-    return take(chip, volts, chip.design().lit());
+  public static Reading take(Chip chip, double[] settings) {
+    return take(chip, settings, chip.design().lit());
   }
 
-  public static Reading take(Chip chip, double[] volts, List<Integer> lit) {
-    return new Reading(volts, lit, chip.read(volts, lit));
+  public static Reading take(Chip chip, double[] settings, List<Integer> lit) {
+    return new Reading(settings, lit, chip.read(settings, lit));
   }
 
   @Override
@@ -38,9 +39,11 @@ public record Reading(double[] settings, List<Integer> lit, double[] watts) {
     return watts.clone();
   }
 
-  /** Whether the chip was told the same for both, so that only noise and drift part them. */
-  boolean repeats(Reading other) {
-    return Arrays.equals(settings, other.settings) && lit.equals(other.lit);
+  /**
+   * Equal for readings in which the chip was told the same, so that only noise and drift differ.
+   */
+  Object key() {
+    return List.of(Doubles.asList(settings), lit);
   }
 
   /** Fails unless a chip of this design can light just these inputs. */

@@ -1,34 +1,34 @@
 package eigenlight.chip;
 
 import eigenlight.chip.fit.Noise;
+import eigenlight.io.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.util.MathArrays;
 
 /** How well a chip repeats itself, from the readings whose settings came round again. */
 final class Repeatability {
+  private static final double NOTABLE_CHANGE = 0.03;
+
   /** For each repeat, the amplitudes' root mean square change since the last time. */
   private final List<Double> steps = new ArrayList<>();
 
   private double largestChange = Double.NaN;
 
   Repeatability(List<Reading> readings, double[] meanWatts) {
-    Map<Integer, Reading> first = new HashMap<>();
-    Map<Integer, Reading> last = new HashMap<>();
+    Map<Object, Reading> first = new HashMap<>();
+    Map<Object, Reading> last = new HashMap<>();
     double typical = Arrays.stream(meanWatts).sum();
     for (Reading reading : readings) {
-      int key = 31 * Arrays.hashCode(reading.settings()) + reading.lit().hashCode();
-      Reading earliest = first.putIfAbsent(key, reading);
-      Reading before = last.put(key, reading);
-      if (earliest != null
-          && before != null
-          && reading.repeats(before)
-          && !reading.lit().isEmpty()) {
+      Reading earliest = first.putIfAbsent(reading.key(), reading);
+      Reading before = last.put(reading.key(), reading);
+      if (earliest != null && before != null && !reading.lit().isEmpty()) {
         steps.add(distance(reading.watts(), before.watts(), meanWatts));
-        double change = StatUtils.sum(absoluteChanges(reading.watts(), earliest.watts()));
+        double change = MathArrays.distance1(reading.watts(), earliest.watts());
         // Against the typical sum at least, so that noise on a dim reading does not pass for drift.
         change /= Math.max(typical, StatUtils.sum(earliest.watts()));
         largestChange = steps.size() == 1 ? change : Math.max(largestChange, change);
@@ -63,9 +63,14 @@ final class Repeatability {
     return largestChange;
   }
 
-  private static double[] absoluteChanges(double[] now, double[] before) {
-    double[] changes = new double[now.length];
-    Arrays.setAll(changes, port -> Math.abs(now[port] - before[port]));
-    return changes;
+  /** One sentence on the largest change, given whether a twin has found drift. */
+  String describe(boolean drifts) {
+    if (steps.isEmpty()) {
+      return "No reading was repeated.";
+    }
+    String cause = drifts ? ", so the chip drifts." : ", by noise or drift.";
+    return "A repeated reading moved by up to "
+        + Text.percent(largestChange)
+        + (largestChange <= NOTABLE_CHANGE ? "." : cause);
   }
 }

@@ -51,7 +51,8 @@ public record StagedScores(
     double[] gains = new double[design.ports()];
     Arrays.fill(gains, 1);
     Twin drawing =
-        VirtualChip.drawing(design).changed(new double[design.heaters()], gains, lit.laser);
+        TwinUpdates.drifted(
+            VirtualChip.drawing(design), new double[design.heaters()], gains, lit.laser);
     return TunedModel.of(lit.model, drawing).evaluateBlind(lit.chip, matrices);
   }
 

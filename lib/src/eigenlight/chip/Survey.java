@@ -1,10 +1,8 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.HiddenPhases;
-import eigenlight.chip.fit.Observation;
+import eigenlight.chip.fit.Observations;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -18,9 +16,6 @@ import java.util.stream.IntStream;
  */
 public record Survey(
     String chipName, ChipDesign design, Control control, List<Reading> readings, boolean inOrder) {
-  /** A heater must range over this much phase, in units of π, for a fit to know it. */
-  static final double LEAST_RANGE = 0.5;
-
   public Survey {
     readings = List.copyOf(readings);
     for (Reading reading : readings) {
@@ -49,47 +44,43 @@ public record Survey(
     return readings.stream().flatMapToDouble(r -> Arrays.stream(r.settings())).summaryStatistics();
   }
 
-  /** Each set of inputs that was lit. */
+  /** Each set of inputs that was lit. With no readings, as for a drawing, any may be lit. */
   List<List<Integer>> litSets() {
+    if (readings.isEmpty()) {
+      List<Integer> all = IntStream.range(0, design.inputs()).boxed().toList();
+      return List.of(design.isSwitched() ? all : design.lit());
+    }
     return readings.stream().map(Reading::lit).distinct().toList();
   }
 
+  /** The phases that the design expects of these settings, in units of π. */
   double[] drives(double[] settings) {
     return Arrays.stream(settings).map(setting -> control.drive(design, setting)).toArray();
   }
 
-  /** For a fit. The first {@code earlier} readings are from another run. */
-  List<Observation> observations(int earlier) {
-    List<Observation> all = new ArrayList<>();
-    for (Reading reading : readings) {
-      boolean timed = inOrder || (earlier > 0 && all.size() >= earlier);
-      double age = timed ? (all.size() + 1 - readings.size()) / 1000.0 : 0;
-      all.add(
-          new Observation(
-              drives(reading.settings()),
-              reading.lit(),
-              reading.watts(),
-              age,
-              all.size() < earlier));
-    }
-    return all;
+  /** The same for each reading. */
+  double[][] drives() {
+    return readings.stream().map(reading -> drives(reading.settings())).toArray(double[][]::new);
   }
 
-  /** The heaters that matter and hardly move. A fit would hold at their one setting only. */
-  List<Integer> stillHeaters() {
-    DoubleSummaryStatistics[] drives = new DoubleSummaryStatistics[design.heaters()];
-    Arrays.setAll(drives, heater -> new DoubleSummaryStatistics());
-    for (Reading reading : readings) {
-      double[] each = drives(reading.settings());
-      for (int heater = 0; heater < each.length; heater++) {
-        drives[heater].accept(each[heater]);
-      }
-    }
-    return IntStream.range(0, drives.length)
-        .filter(HiddenPhases.of(design, litSets())::isSeen)
-        .filter(heater -> drives[heater].getMax() - drives[heater].getMin() < LEAST_RANGE)
-        .boxed()
-        .toList();
+  /** The readings laid out for a fit. The first {@code earlier} of them are from another run. */
+  Observations observations(int earlier, double[] meanWatts) {
+    return observations(drives(), earlier, meanWatts);
+  }
+
+  /** The same, as if the heaters had had these drives. */
+  Observations observations(double[][] drives, int earlier, double[] meanWatts) {
+    double[] ages = new double[readings.size()];
+    Arrays.setAll(
+        ages, i -> inOrder || (earlier > 0 && i >= earlier) ? (i + 1 - ages.length) / 1000.0 : 0);
+    return new Observations(
+        design,
+        drives,
+        readings.stream().map(Reading::lit).toList(),
+        readings.stream().map(Reading::watts).toArray(double[][]::new),
+        ages,
+        earlier,
+        meanWatts);
   }
 
   @Override

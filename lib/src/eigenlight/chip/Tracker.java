@@ -165,7 +165,7 @@ final class Tracker {
     if (kept.isEmpty() || (base().hasAbsorber() && Math.abs(Math.log(laser())) > SAME_LASER)) {
       return;
     }
-    drift = new DriftModel(twin().refit(kept));
+    drift = new DriftModel(TwinUpdates.refitted(twin(), kept));
     filter = firstFilter();
     report = new DriftReport(drift, notes);
     kept.clear();

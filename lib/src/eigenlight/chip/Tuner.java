@@ -159,7 +159,7 @@ final class Tuner {
               "No other heater can stand in for %s, so the model has fewer phases to work with.",
               needed.size() > MOST_HEATERS_NAMED
                   ? needed.size() + " of those"
-                  : Diagnosis.heaters(needed)));
+                  : Diagnosis.heaters(twin.design(), needed)));
     }
     if (twin.hasAbsorber() && !tuned.regressor().network().feed().setsPhases()) {
       double laser = Retraining.laserNeeded(tuned.regressor(), data.training()) / twin.laser();

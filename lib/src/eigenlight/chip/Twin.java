@@ -4,23 +4,20 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedSet;
 import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.HeaterPlan;
-import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.chip.fit.Noise;
-import eigenlight.chip.fit.Observations;
 import eigenlight.chip.fit.ParameterGroup;
-import eigenlight.chip.fit.Refinement;
 import eigenlight.io.InputException;
+import eigenlight.io.Names;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Hardware;
 import eigenlight.optics.Nonlinearity;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
@@ -31,29 +28,11 @@ import org.apache.commons.math3.complex.Complex;
  * A fitted model of one chip: it predicts the powers for any settings, and finds the settings for
  * any phases. It keeps its readings, so that later ones can sharpen it. Immutable.
  *
- * <p>Settings are volts, unless the twin comes from a user's log in another {@link #control}.
+ * <p>Settings are in the unit of its {@link #control}: that of the chip's drive, or of a user's
+ * log.
  */
 public final class Twin {
-  /** The readings that {@link #confirm} takes. */
-  public static final int CONFIRMING_READINGS = 4;
-
-  /** The right chip adds little to the twin's own error, and any other about 0.6. */
-  private static final double OTHER_CHIP = 0.2;
-
-  /** Less than this many radians in 1,000 readings is not worth a warning. */
-  private static final double NOTABLE_DRIFT = 0.005;
-
-  /** What a lab finds by sweeping each heater in turn, and by measuring its laser. */
-  private static final Set<ParameterGroup> SWEPT =
-      Set.of(
-          ParameterGroup.OFFSETS,
-          ParameterGroup.GAINS,
-          ParameterGroup.EFFICIENCY,
-          ParameterGroup.EFFICIENCIES,
-          ParameterGroup.MULTIPORTS,
-          ParameterGroup.LASER);
-
-  /** The settings that calibration tried, and so the only ones that the twin asks for. */
+  /** The settings that the twin may ask for: those that calibration tried, within the rating. */
   record Range(double least, double greatest) {
     static Range of(Survey survey) {
       DoubleSummaryStatistics tried = survey.range();
@@ -75,9 +54,9 @@ public final class Twin {
   final double[] meanWatts;
 
   final Noise noise;
+  final Coverage coverage;
   private final double error;
-  private final Supplier<HeaterPlan> driving;
-  private final Supplier<HiddenPhases> calibrated;
+  private final Supplier<HeaterPlan> plan;
 
   Twin(
       Survey survey,
@@ -86,14 +65,24 @@ public final class Twin {
       double[] meanWatts,
       double error,
       Noise noise) {
-    this.survey = survey;
+    this(new Coverage(survey), device, range, meanWatts, error, noise);
+  }
+
+  Twin(
+      Coverage coverage,
+      FittedChip device,
+      Range range,
+      double[] meanWatts,
+      double error,
+      Noise noise) {
+    this.coverage = coverage;
+    survey = coverage.survey;
     this.device = device;
     this.range = range.upTo(survey.control().rating(survey.design()));
     this.meanWatts = meanWatts.clone();
     this.error = error;
-    this.noise = noise;
-    driving = Suppliers.memoize(() -> driving(List.of(device.design().lit())));
-    calibrated = Suppliers.memoize(() -> HiddenPhases.of(device.design(), litSets()));
+    this.noise = noise.allowingFor(error);
+    plan = Suppliers.memoize(() -> plan(List.of(device.design().lit())));
   }
 
   /** The twin of a chip that is exactly as designed. */
@@ -103,8 +92,8 @@ public final class Twin {
     FittedChip device =
         FittedChip.of(design)
             .with(ParameterGroup.GAINS, Arrays.stream(each).map(Math::log).toArray());
-    Survey none = new Survey(name, design, Control.VOLTS, List.of());
-    return new Twin(none, device, new Range(0, design.maxVolts()), each, 0, Noise.even(0));
+    Survey none = new Survey(name, design, Control.of(design), List.of());
+    return new Twin(none, device, new Range(0, design.maxSetting()), each, 0, Noise.even(0));
   }
 
   /** Reads a twin. If its chip has a nonlinearity of your own, pass that too. */
@@ -148,23 +137,25 @@ public final class Twin {
     return survey.readings().size();
   }
 
-  /** The root mean square error of held-out amplitudes, as {@link Calibration#error} gave it. */
+  /** The root mean square error of its amplitudes, as {@link Calibration#error} gave it. */
   public double error() {
     return error;
   }
 
-  /** The highest setting that calibration tried, and so the highest that the twin will ask for. */
+  /** The highest setting that it will ask for: the highest tried, or the chip's rating if lower. */
   public double maxSetting() {
     return range.greatest;
   }
 
-  /** The same, for a twin that was calibrated in volts. */
-  public double maxVolts() {
-    requireVolts();
-    return maxSetting();
+  /** This twin for a chip whose rating may be lower. None of its settings will pass either. */
+  public Twin limitedTo(ChipDesign design) {
+    double limit = control().rating(design);
+    return limit >= maxSetting()
+        ? this
+        : new Twin(coverage, device, range.upTo(limit), meanWatts, error, noise);
   }
 
-  /** Whether calibration tried settings about as far out as these. */
+  /** Whether these settings lie about within the range that the twin itself uses. */
   public boolean covers(double[] settings) {
     double margin = 0.02 * (range.greatest - range.least);
     return Arrays.stream(settings)
@@ -172,14 +163,18 @@ public final class Twin {
         .allMatch(s -> s >= range.least - margin && s <= range.greatest + margin);
   }
 
-  /** The watts that the chip should give for these settings. A dark port gives 0. */
+  /**
+   * The watts that the chip should give for these settings. A dark port gives 0. It refuses
+   * settings far beyond the chip's range, and those that move a heater which calibration never
+   * moved.
+   */
   public double[] predict(double[] settings) {
     return predict(settings, design().lit());
   }
 
   /** The same with these inputs lit. */
   public double[] predict(double[] settings, List<Integer> lit) {
-    requireKnown(lit);
+    coverage.requireKnown(lit);
     double[] watts = device.watts(phases(settings), lit);
     Arrays.setAll(watts, port -> meanWatts[port] > 0 ? watts[port] : 0);
     return watts;
@@ -187,7 +182,7 @@ public final class Twin {
 
   /**
    * How far each port's reading lies above the prediction, in standard deviations of the noise and
-   * the twin's error together, as the held-out readings showed them. A dark port gives 0.
+   * the twin's error together. A dark port gives 0.
    */
   public double[] deviations(Reading reading) {
     double[] expected = predict(reading.settings(), reading.lit());
@@ -203,8 +198,8 @@ public final class Twin {
   }
 
   /** One such standard deviation in watts, where the twin predicts these watts. */
-  public double deviation(int port, double watts) {
-    double mean = meanWatts[checkedPort(port)];
+  double deviation(int port, double watts) {
+    double mean = meanWatts[port];
     return mean == 0 ? 0 : mean * noise.powerDeviation(watts / mean);
   }
 
@@ -214,45 +209,32 @@ public final class Twin {
         || !Arrays.stream(settings).allMatch(Double::isFinite)) {
       throw new InputException("this twin needs " + design().heaters() + " finite settings");
     }
-    return device.heaters().phases(device.heaters().heats(survey.drives(settings)));
+    double[] drives = survey.drives(settings);
+    coverage.requireKnown(drives, control().drive(design(), maxSetting()));
+    return device.phases(drives);
   }
 
   /**
-   * The volts at which the usual inputs give the powers of these phases. Phases are wrapped, and
-   * crosstalk is made up for. Spare heaters stay at 0 V, so {@link #phases} of the result may
-   * differ in ways that no detector sees. One of the {@link #shortHeaters} gets as near as it can.
+   * The settings at which the usual inputs give the powers of these phases. Phases are wrapped, and
+   * crosstalk is made up for. Spare heaters stay cold, so {@link #phases} of the result may differ
+   * in ways that no detector sees. One of the {@link #shortHeaters} gets as near as it can.
    */
-  public double[] volts(double[] phases) {
-    requireVolts();
-    return settings(phases);
-  }
-
-  /** The same in the twin's own {@link #control}, such as milliamps. */
   public double[] settings(double[] phases) {
-    return settingsOfHeats(driving.get().heats(phases));
+    return settingsOf(plan.get().drives(phases));
   }
 
-  /** This twin for a chip whose rating may be lower. None of its settings will pass either. */
-  public Twin limitedTo(ChipDesign design) {
-    double limit = control().rating(design);
-    return limit >= maxSetting()
-        ? this
-        : new Twin(survey, device, range.upTo(limit), meanWatts, error, noise);
+  /** The same, for a twin that was calibrated in volts. */
+  public double[] volts(double[] phases) {
+    requireControl(Control.VOLTS);
+    return settings(phases);
   }
 
   /** Random settings of the heaters that {@link #settings} moves, to check the chip by. */
   double[] randomSettings(SplittableRandom random) {
-    double[] settings = new double[design().heaters()];
-    for (int heater = 0; heater < settings.length; heater++) {
-      double drawn = isSpare(heater) ? 0 : maxSetting() * Math.sqrt(random.nextDouble());
-      settings[heater] = control().settable(design(), drawn, maxSetting());
-    }
-    return settings;
-  }
-
-  /** Fails unless the twin's settings are in the unit that its chip is driven in. */
-  void requireDrivable() {
-    requireVolts();
+    double[] drives = new double[design().heaters()];
+    double greatest = control().drive(design(), maxSetting());
+    Arrays.setAll(drives, heater -> isSpare(heater) ? 0 : greatest * random.nextDouble());
+    return settingsOf(drives);
   }
 
   /** The settings that make a switched mesh apply this unitary, {@code [port][input]}. */
@@ -269,38 +251,24 @@ public final class Twin {
     return Program.ofPowers(this, lit, powers);
   }
 
-  /**
-   * The chip's optical flaws and laser level, for the engine. If a dead heater is needed, the dead
-   * ones are stuck at the phases that they have while the others are half on.
-   */
+  /** The chip's optical flaws, fixed phases, laser level and stuck heaters, to train through. */
   public Hardware hardware() {
-    Hardware hardware = device.hardware();
-    if (deadHeaters().stream().anyMatch(heater -> !isSpare(heater))) {
-      double[] heats = new double[design().heaters()];
-      Arrays.setAll(heats, heater -> isSpare(heater) ? 0 : Math.min(Math.PI, reach(heater) / 2));
-      double[] phases = device.heaters().phases(heats);
-      for (int heater : deadHeaters()) {
-        hardware = hardware.withStuckHeater(heater, phases[heater]);
-      }
-    }
-    return hardware;
+    return plan.get().hardware();
   }
 
   /** What a port's meter reads when the engine, with {@link #hardware}, gives this intensity. */
-  public double watts(int port, double intensity) {
-    return device.watts(checkedPort(port), intensity);
+  double watts(int port, double intensity) {
+    return device.meter(port).watts(intensity);
   }
 
   /** The inverse of {@link #watts}. */
-  public double intensity(int port, double watts) {
-    return device.intensity(checkedPort(port), watts);
+  double intensity(int port, double watts) {
+    return device.meter(port).intensity(watts);
   }
 
   /** A port's watts for each unit of a weak intensity, or 0 if it is dark. */
-  public double gain(int port) {
-    return meanWatts[checkedPort(port)] > 0
-        ? Math.exp(device.get(ParameterGroup.GAINS)[port]) / laser()
-        : 0;
+  double gain(int port) {
+    return meanWatts[port] > 0 ? device.meter(port).slope(0) : 0;
   }
 
   public Set<Integer> deadHeaters() {
@@ -313,7 +281,7 @@ public final class Twin {
   }
 
   /** Whether the readings showed the design's absorbers, or its other nonlinearity. */
-  public boolean hasAbsorber() {
+  boolean hasAbsorber() {
     return design().nonlinearElements() > 0;
   }
 
@@ -322,48 +290,37 @@ public final class Twin {
     return device.laser();
   }
 
-  /** Whether a heater changed any power in calibration. If not, the twin only has its design. */
-  public boolean isSeen(int heater) {
-    return calibrated.get().isSeen(checkedHeater(heater));
+  /** Whether {@link #settings} leaves this heater alone, as others can stand in for it. */
+  boolean isSpare(int heater) {
+    return plan.get().isSpare(heater);
   }
 
-  /** Whether {@link #volts} leaves this heater at 0 V, as others can stand in for it. */
-  public boolean isSpare(int heater) {
-    return driving.get().isSpare(checkedHeater(heater));
+  /** The radians over which {@link #settings} can move a heater's phase. */
+  double reach(int heater) {
+    return plan.get().reach(heater);
   }
 
-  /** The radians over which a heater can move its own phase, within {@link #maxSetting}. */
-  public double reach(int heater) {
-    return driving.get().reach(checkedHeater(heater));
-  }
-
-  /** The heaters, dead ones included, that {@link #volts} needs and that cannot reach 2π. */
+  /** The heaters, dead ones included, that {@link #settings} needs and that cannot reach 2π. */
   public List<Integer> shortHeaters() {
-    return driving.get().shortHeaters();
+    return plan.get().shortHeaters();
   }
 
   /** The radians that a heater adds to its own waveguide at this setting. */
   public double phase(int heater, double setting) {
-    return device.heaters().heat(checkedHeater(heater), control().drive(design(), setting));
+    return device.heat(checked(heater), control().drive(design(), setting));
   }
 
-  /** The setting at which a heater adds π, or NaN if it is dead or no detector sees it. */
+  /** The setting at which a heater adds π, or NaN if it is dead, unseen or was never moved. */
   public double piSetting(int heater) {
-    return !isSeen(heater) || deadHeaters().contains(heater)
-        ? Double.NaN
-        : control().setting(design(), device.heaters().drive(heater, Math.PI));
+    return coverage.hidden.isSeen(checked(heater)) && reach(heater) > 0
+        ? control().setting(design(), device.drive(heater, Math.PI))
+        : Double.NaN;
   }
 
   /** The same, for a twin that was calibrated in volts. */
   public double piVolts(int heater) {
-    requireVolts();
+    requireControl(Control.VOLTS);
     return piSetting(heater);
-  }
-
-  /** The phases' root mean square radians of drift in 1,000 readings. The prior makes it low. */
-  public double drift() {
-    double[] drifts = device.get(ParameterGroup.PHASE_DRIFTS);
-    return Math.sqrt(seenHeaters().mapToDouble(h -> drifts[h] * drifts[h]).average().orElse(0));
   }
 
   /** What is wrong with the chip, one sentence each. */
@@ -372,186 +329,85 @@ public final class Twin {
   }
 
   /**
-   * Takes a few readings and throws unless they show that this is the twin's chip. Names are not
-   * compared: a bench keeps its name when its chip is swapped.
-   */
-  public List<Reading> confirm(Chip chip) {
-    requireFits(chip);
-    InputException.require(
-        readings() > CONFIRMING_READINGS, "this twin holds only the design; run calibrate first");
-    List<Reading> fresh = new ArrayList<>();
-    double squares = 0;
-    for (Reading old : survey.readings().subList(1, CONFIRMING_READINGS + 1)) {
-      Reading reading = Reading.take(chip, old.settings(), old.lit());
-      double[] expected = predict(old.settings(), old.lit());
-      squares += Math.pow(Repeatability.distance(reading.watts(), expected, meanWatts), 2);
-      fresh.add(reading);
-    }
-    double misfit = Math.sqrt(squares / CONFIRMING_READINGS);
-    InputException.require(
-        misfit < OTHER_CHIP + error,
-        Text.format(
-            "the twin of %s misses the readings of %s by %s: this is another chip, or its laser or"
-                + " temperature has changed; calibrate again",
-            chipName(), chip.name(), Text.percent(misfit)));
-    return fresh;
-  }
-
-  /** Fails, with no reading, unless this twin's volts can go to that chip. */
-  public void requireFits(Chip chip) {
-    ChipDesign other = chip.design();
-    InputException.require(
-        other.mesh().linear().equals(design().mesh().linear())
-            && other.heaters() == design().heaters()
-            && (other.isSwitched() || other.lit().equals(design().lit())),
-        "the twin is of " + design() + ", and the chip is " + other);
-    InputException.require(
-        chip.maxVolts() >= maxVolts(),
-        Text.format(
-            "the twin drives heaters up to %s V and the chip's limit is %s V: calibrate again",
-            maxVolts(), chip.maxVolts()));
-  }
-
-  /** The twin after further readings, all from one later run. It describes the end of that run. */
-  public Twin refit(List<Reading> later) {
-    List<Reading> all = new ArrayList<>(survey.readings());
-    all.addAll(later);
-    Survey longer = new Survey(chipName(), survey.design(), control(), all, survey.inOrder());
-    Observations both = new Observations(design(), longer.observations(readings()), meanWatts);
-    FittedChip fitted = Refinement.fit(device, both, EnumSet.allOf(ParameterGroup.class), 4);
-    return new Twin(longer, fitted, range, meanWatts, error, noise);
-  }
-
-  /**
-   * The twin of this chip after it has drifted.
-   *
-   * @param radians added to each heater's offset
-   * @param gains multiply what each port's meter gets
-   * @param laser multiplies the laser's power
-   */
-  public Twin changed(double[] radians, double[] gains, double laser) {
-    InputException.require(
-        radians.length == design().heaters() && gains.length == design().ports(),
-        "a change needs an angle for each heater and a factor for each port");
-    double[] logs = Arrays.stream(gains).map(gain -> Math.log(gain * laser)).toArray();
-    double[] darks = device.get(ParameterGroup.DARK_LEVELS);
-    Arrays.setAll(darks, port -> darks[port] / Math.exp(logs[port]));
-    // The shifts keep the old readings explained, should the twin be refitted.
-    return with(
-        device
-            .plus(ParameterGroup.OFFSETS, 1, radians)
-            .plus(ParameterGroup.PHASE_SHIFTS, -1, radians)
-            .plus(ParameterGroup.GAINS, 1, logs)
-            .plus(ParameterGroup.GAIN_SHIFTS, -1, logs)
-            .plus(
-                ParameterGroup.LASER,
-                1,
-                hasAbsorber() ? new double[] {Math.log(laser)} : new double[0])
-            .with(ParameterGroup.DARK_LEVELS, darks));
-  }
-
-  /**
    * The twin that a lab gets by sweeping each heater in turn: every offset and Pπ, the laser's
    * level and one scale for all detectors. All else is taken to be as drawn.
    */
   public Twin offsetsAndPiPowersOnly() {
-    FittedChip swept = FittedChip.of(design()).withDeadHeaters(deadHeaters());
-    for (ParameterGroup group : SWEPT) {
-      swept = swept.with(group, device.get(group));
-    }
-    Observations all = new Observations(design(), survey.observations(readings()), meanWatts);
-    swept = Refinement.fit(swept, all, SWEPT, 1);
-    double[] gains = swept.get(ParameterGroup.GAINS);
-    Arrays.fill(gains, litPorts().mapToDouble(port -> gains[port]).average().orElse(0));
-    return with(
-        swept
-            .with(ParameterGroup.GAINS, gains)
-            .with(ParameterGroup.LASER, device.get(ParameterGroup.LASER)));
+    return TwinUpdates.offsetsAndPiPowersOnly(this);
   }
 
   Twin with(FittedChip other) {
-    return new Twin(survey, other, range, meanWatts, error, noise);
+    return new Twin(coverage, other, range, meanWatts, error, noise);
   }
 
-  // Noise alone fits as a drift that moves the phases by about a third of the error.
-  boolean drifts() {
-    return drift() > NOTABLE_DRIFT && drift() * readings() / 1000 > 0.8 * error;
+  /** How to drive the heaters while these sets of inputs are lit. */
+  HeaterPlan plan(Collection<List<Integer>> lit) {
+    double[] least = new double[design().heaters()];
+    double[] greatest = new double[design().heaters()];
+    Arrays.setAll(least, heater -> coverage.still.getOrDefault(heater, range.least));
+    Arrays.setAll(greatest, heater -> coverage.still.getOrDefault(heater, range.greatest));
+    return new HeaterPlan(device, survey.drives(least), survey.drives(greatest), lit);
   }
 
-  /** The heaters that calibration saw at work, and that fall short of 2π. */
-  List<Integer> weakHeaters() {
-    return seenHeaters()
-        .filter(h -> !deadHeaters().contains(h) && reach(h) < HeaterPlan.FULL_TURN)
-        .boxed()
-        .toList();
-  }
-
-  HeaterPlan driving(Collection<List<Integer>> lit) {
-    Control control = control();
-    return new HeaterPlan(
-        device, control.drive(design(), range.least), control.drive(design(), range.greatest), lit);
-  }
-
-  double[] settingsOfHeats(double[] heats) {
-    double[] settings = new double[heats.length];
-    for (int heater = 0; heater < heats.length; heater++) {
-      double setting = control().setting(design(), device.heaters().drive(heater, heats[heater]));
-      settings[heater] = control().settable(design(), setting, range.greatest);
+  /** The settings that the electronics can make for these drives, with still heaters kept. */
+  double[] settingsOf(double[] drives) {
+    double[] settings = new double[drives.length];
+    Arrays.setAll(
+        settings,
+        h -> control().settable(design(), control().setting(design(), drives[h]), maxSetting()));
+    for (Map.Entry<Integer, Double> still : coverage.still.entrySet()) {
+      if (still.getValue() > maxSetting()) {
+        throw new InputException(
+            Text.format(
+                "the twin knows %s only at %s, which passes the limit of %s",
+                design().describeHeater(still.getKey()),
+                control().describe(still.getValue()),
+                control().describe(maxSetting())));
+      }
+      settings[still.getKey()] = still.getValue();
     }
     return settings;
   }
 
-  void requireVolts() {
-    if (control() != Control.VOLTS) {
+  /** Fails, with no reading, unless this twin's settings can go to that chip. */
+  void requireFits(Chip chip) {
+    ChipDesign other = chip.design();
+    InputException.require(
+        other.linear().hasWiringOf(design().linear())
+            && (other.isSwitched() || other.lit().equals(design().lit())),
+        "the twin is of " + design() + ", and the chip is " + other);
+    requireControl(Control.of(other));
+    InputException.require(
+        chip.maxSetting() >= maxSetting(),
+        Text.format(
+            "the twin drives heaters up to %s and the chip's limit is %s: calibrate again",
+            control().describe(maxSetting()), control().describe(chip.maxSetting())));
+  }
+
+  /** Fails unless the twin's settings are in the unit that its chip is driven in. */
+  void requireDrivable() {
+    requireControl(Control.of(design()));
+  }
+
+  void requireControl(Control needed) {
+    if (control() != needed) {
       throw new InputException(
-          "this twin was calibrated in " + control().unit() + ", so it knows no volts");
+          "this twin was calibrated in "
+              + control().unit()
+              + ", so it knows no "
+              + Names.of(needed));
     }
   }
 
-  /** Refuses inputs whose levels, or whose phases against each other, no reading has shown. */
-  void requireKnown(List<Integer> lit) {
-    Reading.requireLit(design(), lit);
-    if (design().isSwitched() && !calibrated.get().areCoherent(lit)) {
-      throw new InputException(
-          lit.size() == 1
-              ? "calibration never lit input " + lit.get(0)
-              : "calibration never lit the inputs "
-                  + lit
-                  + " together, so the twin does not know their relative phases");
-    }
-  }
-
-  private List<List<Integer>> litSets() {
-    return readings() > 0
-        ? survey.litSets()
-        : List.of(
-            design().isSwitched()
-                ? IntStream.range(0, design().inputs()).boxed().toList()
-                : design().lit());
-  }
-
-  private IntStream seenHeaters() {
-    return IntStream.range(0, design().heaters()).filter(this::isSeen);
-  }
-
-  private IntStream litPorts() {
+  IntStream litPorts() {
     return IntStream.range(0, meanWatts.length).filter(port -> meanWatts[port] > 0);
   }
 
-  private int checkedHeater(int heater) {
-    return checked("heater", heater, design().heaters());
-  }
-
-  private int checkedPort(int port) {
-    return checked("port", port, meanWatts.length);
-  }
-
-  private static int checked(String what, int index, int count) {
-    if (index < 0 || index >= count) {
-      throw new InputException(
-          "a " + what + " must be from 0 to " + (count - 1) + ", not " + index);
-    }
-    return index;
+  private int checked(int heater) {
+    InputException.require(
+        heater >= 0 && heater < design().heaters(),
+        "a heater must be from 0 to " + (design().heaters() - 1) + ", not " + heater);
+    return heater;
   }
 
   @Override

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** A twin as JSON, in a file of its own or within a tuned model's. */
 final class TwinFile {
-  static final JsonFormat FORMAT = new JsonFormat("eigenlight-twin", 2);
+  static final JsonFormat FORMAT = new JsonFormat("eigenlight-twin", 3);
 
   private TwinFile() {}
 
@@ -58,18 +58,22 @@ final class TwinFile {
     return json;
   }
 
-  /** Reads either version. Within a tuned model a twin has no version, so its keys tell. */
+  /** Reads any version. Within a tuned model a twin has no version, so its keys tell. */
   static Twin read(JsonObject json, Nonlinearity... own) {
     if (json.has("terms")) {
       return TwinVersion1.read(json);
     }
     ChipDesign design = ChipDesign.fromJson(json.object("design"), own);
     FittedChip device =
-        FittedChip.of(json.flag("nonlinear") ? design : design.with(design.mesh().linear()))
+        FittedChip.of(json.flag("nonlinear") ? design : design.linear())
             .withDeadHeaters(Set.copyOf(json.integers("deadHeaters")));
     JsonObject parameters = json.object("parameters");
     for (ParameterGroup group : ParameterGroup.values()) {
-      device = device.with(group, parameters.numbers(Names.of(group)));
+      // Version 2 knew only meshes that need no fixed phases, and has no key for them.
+      boolean none = group == ParameterGroup.FIXED_PHASES && device.get(group).length == 0;
+      if (parameters.has(Names.of(group)) || !none) {
+        device = device.with(group, parameters.numbers(Names.of(group)));
+      }
     }
     Control control = json.choice("control", Control.class);
     double[] range = json.numbers("range", 2);
@@ -96,7 +100,7 @@ final class TwinFile {
 
   static List<Reading> readings(JsonObject json, String settingsKey, ChipDesign design) {
     int count = json.numbers("watts").length / design.ports();
-    InputException.require(count > Twin.CONFIRMING_READINGS, "'watts' holds too few readings");
+    InputException.require(count > 0, "'watts' holds no readings");
     double[] watts = json.numbers("watts", count * design.ports());
     double[] settings = json.numbers(settingsKey, count * design.heaters());
     double[] open =

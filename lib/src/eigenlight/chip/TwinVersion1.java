@@ -2,7 +2,6 @@ package eigenlight.chip;
 
 import eigenlight.chip.fit.FittedChip;
 import eigenlight.chip.fit.Floorplan;
-import eigenlight.chip.fit.Observations;
 import eigenlight.chip.fit.ParameterGroup;
 import eigenlight.chip.fit.Residuals;
 import eigenlight.io.InputException;
@@ -46,7 +45,7 @@ final class TwinVersion1 {
     JsonObject terms = json.object("terms");
     boolean absorber = json.flag("absorber");
     FittedChip device =
-        FittedChip.of(absorber ? PAPER : PAPER.with(PAPER.mesh().linear()))
+        FittedChip.of(absorber ? PAPER : PAPER.linear())
             .withDeadHeaters(Set.copyOf(json.integers("deadHeaters")))
             .with(ParameterGroup.OFFSETS, offsets(terms))
             .with(ParameterGroup.GAINS, terms.numbers("gain"));
@@ -72,8 +71,7 @@ final class TwinVersion1 {
       InputException.require(port >= 0 && port < meanWatts.length, "'darkPorts' names no port");
       meanWatts[port] = 0;
     }
-    Residuals own =
-        Residuals.of(device, new Observations(device.design(), survey.observations(0), meanWatts));
+    Residuals own = Residuals.of(device, survey.observations(0, meanWatts));
     return new Twin(
         survey,
         device,
@@ -96,7 +94,7 @@ final class TwinVersion1 {
       double[] leaving = new double[section.outputs()];
       double moved = 0;
       for (int channel = 0; channel < section.inputs(); channel++) {
-        offsets[section.firstHeater() + channel] += entering[channel] + moved;
+        offsets[section.heaters().get(channel)] += entering[channel] + moved;
         if (channel < leaving.length) {
           leaving[channel] = arms[arm] - moved;
           moved += arms[arm + 1] - arms[arm];

@@ -2,6 +2,7 @@
 //SOURCES Chip.java
 //SOURCES ChipRun.java
 //SOURCES Control.java
+//SOURCES Coverage.java
 //SOURCES Diagnosis.java
 //SOURCES Draws.java
 //SOURCES DriftModel.java
@@ -24,6 +25,7 @@
 //SOURCES Recovery.java
 //SOURCES Repeatability.java
 //SOURCES Retraining.java
+//SOURCES Settling.java
 //SOURCES SimulatedHeaters.java
 //SOURCES SimulatedOptics.java
 //SOURCES StagedScores.java
@@ -38,6 +40,7 @@
 //SOURCES TuningResult.java
 //SOURCES Twin.java
 //SOURCES TwinFile.java
+//SOURCES TwinUpdates.java
 //SOURCES TwinVersion1.java
 //SOURCES Unitaries.java
 //SOURCES VirtualChip.java

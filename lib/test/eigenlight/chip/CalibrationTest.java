@@ -103,7 +103,7 @@ class CalibrationTest {
   void reportsDrift() {
     Chip chip = VirtualChip.of(14).withFlaws(Flaws.typical().with(Flaw.DRIFT, 0.2));
     Calibration calibration = Calibration.of(chip, 160, 1);
-    assertEquals(0.2, calibration.twin().drift(), 0.08);
+    assertEquals(0.2, Diagnosis.drift(calibration.twin()), 0.08);
     assertTrue(calibration.toString().contains("the chip drifts"), calibration.toString());
   }
 
@@ -137,9 +137,12 @@ class CalibrationTest {
     Twin twin = Twin.load(file);
     double[] volts = new SplittableRandom(1).doubles(Chip.HEATERS, 0, 3).toArray();
     assertArrayEquals(TYPICAL.twin().predict(volts), twin.predict(volts));
-    assertEquals(Twin.CONFIRMING_READINGS, twin.confirm(VirtualChip.of(11)).size());
-    assertRefused("another chip", () -> twin.confirm(VirtualChip.of(12)));
-    assertRefused("laser", () -> twin.confirm(VirtualChip.of(11).withLaser(2)));
+    List<String> notes = new ArrayList<>();
+    ChipRun.start(VirtualChip.of(11), twin, notes::add);
+    assertEquals(List.of(), notes);
+    assertRefused("another chip", () -> ChipRun.start(VirtualChip.of(12), twin, notes::add));
+    ChipRun.start(VirtualChip.of(11).withLaser(2), twin, notes::add);
+    assertTrue(notes.toString().contains("laser"), notes.toString());
     Files.writeString(file, Files.readString(file).replace("\"sags\"", "\"sogs\""));
     assertRefused("'sags' is missing", () -> Twin.load(file));
   }

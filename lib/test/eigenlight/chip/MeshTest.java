@@ -18,8 +18,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.apache.commons.math3.complex.Complex;
+import org.ejml.data.Complex_F64;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +67,9 @@ class MeshTest {
     VirtualChip chip = VirtualChip.of(FOUR, 22).withFlaws(Flaws.typical().with(Flaw.NOISE, 0.2));
     Survey survey = Calibration.survey(chip, 600, 1, Progress.NONE);
     List<Reading> unrepeated =
-        survey.readings().stream().filter(r -> !r.repeats(survey.readings().get(0))).toList();
+        survey.readings().stream()
+            .filter(r -> !r.key().equals(survey.readings().get(0).key()))
+            .toList();
     List<Reading> quiet =
         Calibration.survey(chip.withFlaws(Flaws.typical()), 100, 2, Progress.NONE).readings();
     for (Survey each : List.of(survey, new Survey("noisy", FOUR, Control.VOLTS, unrepeated))) {
@@ -120,7 +122,7 @@ class MeshTest {
     for (int i = 0; i < 20; i++) {
       double[] wanted = random.doubles(30, -20, 20).toArray();
       double[] volts = TWIN.volts(wanted);
-      assertTrue(Arrays.stream(volts).allMatch(v -> v >= 0 && v <= TWIN.maxVolts()));
+      assertTrue(Arrays.stream(volts).allMatch(v -> v >= 0 && v <= TWIN.maxSetting()));
       double[] watts = TWIN.device.watts(wanted, TWIN.design().lit());
       assertArrayEquals(watts, SWITCHED.read(volts), 0.02 * Arrays.stream(watts).sum());
     }
@@ -131,7 +133,7 @@ class MeshTest {
     double[] volts = new SplittableRandom(2).doubles(30, 0, 3).toArray();
     double[] radians = new double[30];
     radians[14] = 0.3;
-    Twin changed = TWIN.changed(radians, new double[] {1, 1, 0.5, 1, 1, 1}, 0.7);
+    Twin changed = TwinUpdates.drifted(TWIN, radians, new double[] {1, 1, 0.5, 1, 1, 1}, 0.7);
     assertEquals(0.3, changed.phases(volts)[14] - TWIN.phases(volts)[14], 1e-12);
     assertEquals(0.35, changed.gain(2) / TWIN.gain(2), 1e-12);
     assertEquals(40, changed.intensity(2, changed.watts(2, 40)), 1e-9);
@@ -141,7 +143,9 @@ class MeshTest {
             .toList();
     double[] watts = changed.predict(volts);
     assertArrayEquals(
-        watts, changed.refit(later).predict(volts), 0.01 * Arrays.stream(watts).sum());
+        watts,
+        TwinUpdates.refitted(changed, later).predict(volts),
+        0.01 * Arrays.stream(watts).sum());
   }
 
   @Test
@@ -151,30 +155,31 @@ class MeshTest {
       assertTrue(program.fidelity() > 0.999, program.toString());
       assertEquals(program.amplitudeFidelity(), program.measure(SWITCHED), 5e-4);
       // No phase of a port or an input changes the phase around a rectangle of elements.
-      List<Phasor[]> columns =
-          IntStream.range(0, 6)
-              .mapToObj(k -> SWITCHED.fields(program.volts(), List.of(k)))
-              .toList();
+      Complex[][] made = new Complex[6][6];
+      for (int input = 0; input < 6; input++) {
+        Complex_F64[] fields = SWITCHED.portFields(program.volts(), List.of(input));
+        for (int port = 0; port < 6; port++) {
+          made[port][input] = new Complex(fields[port].real, fields[port].imaginary);
+        }
+      }
       Complex sum = Complex.ZERO;
       double size = 0;
       for (int port = 1; port < 6; port++) {
         for (int input = 1; input < 6; input++) {
-          Phasor made =
-              columns
-                  .get(0)[0]
-                  .times(columns.get(input)[port])
-                  .times(columns.get(0)[port].times(columns.get(input)[0]).conjugate());
-          Complex wanted =
-              target[0][0]
-                  .multiply(target[port][input])
-                  .multiply(target[port][0].multiply(target[0][input]).conjugate());
-          Complex product = wanted.conjugate().multiply(new Complex(made.re(), made.im()));
+          Complex product =
+              rectangle(target, port, input).conjugate().multiply(rectangle(made, port, input));
           sum = sum.add(product);
           size += product.abs();
         }
       }
       assertTrue(sum.getReal() > 0.995 * size, sum + " of " + size);
     }
+  }
+
+  private static Complex rectangle(Complex[][] matrix, int port, int input) {
+    return matrix[0][0]
+        .multiply(matrix[port][input])
+        .multiply(matrix[port][0].multiply(matrix[0][input]).conjugate());
   }
 
   @Test
@@ -196,7 +201,7 @@ class MeshTest {
     assertRefused("not unitary", () -> TWIN.program(lossy));
     assertRefused("6 powers", () -> TWIN.program(1, 1));
     assertRefused("switched", () -> VirtualChip.drawing(FOUR).program(Unitaries.identity(4)));
-    assertRefused("the twin is of", () -> TWIN.confirm(VirtualChip.of(1)));
+    assertRefused("the twin is of", () -> TWIN.requireFits(VirtualChip.of(1)));
     assertFalse(
         VirtualChip.drawing(ChipDesign.of("8 m2").lit(3)).program(1, 0, 0, 0, 0, 0, 0, 0).fidelity()
             > 0.1);

@@ -127,7 +127,7 @@ class ReadingLogTest {
     Survey loaded = ReadingLog.load(folder.resolve("readings.csv"));
     assertEquals(design, loaded.design());
     for (int i = 0; i < taken.size(); i++) {
-      assertTrue(taken.get(i).repeats(loaded.readings().get(i)));
+      assertEquals(taken.get(i).key(), loaded.readings().get(i).key());
       assertArrayEquals(taken.get(i).watts(), loaded.readings().get(i).watts());
     }
   }

@@ -1,32 +1,33 @@
 package eigenlight.chip.fit;
 
-import eigenlight.optics.ChipDesign;
+import static eigenlight.chip.fit.ParameterGroup.ONE_RUN;
+
 import eigenlight.train.Progress;
-import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /**
- * Finds the device behind readings of an unknown chip. Each attempt anneals the offsets and then
- * frees every parameter. Attempts go on, ever longer, until one leaves next to no error or three
- * from different starts agree, since a noisy chip and a false valley both leave a large error.
- *
- * @param confirmed whether it ended in one of those two ways
+ * Finds the device behind readings of an unknown chip. Each attempt starts at random, anneals the
+ * offsets and then frees every parameter. A noisy chip and a false valley both leave a large error,
+ * so attempts go on, ever longer, until the search is sure of its result.
  */
-public record BlindFit(FittedChip device, boolean confirmed) {
+public final class BlindFit {
   /** The efficiency that each attempt starts from, against the design's. */
-  private static final double[] GUESSES = {1, 1.2, 0.8, 1, 1.5, 0.6, 1.1, 0.9, 2, 0.4, 1.3, 0.7};
+  static final double[] GUESSES = {1, 1.2, 0.8, 1, 1.5, 0.6, 1.1, 0.9, 2, 0.4, 1.3, 0.7};
+
+  public static final int ATTEMPTS = GUESSES.length;
 
   /** Each attempt takes this many times the steps of the last. */
   private static final double LONGER = 1.15;
 
-  /** No false valley leaves an error as small as this. */
+  /** At random settings, no false valley leaves an error as small as this. */
   private static final double CLEAN = 0.01;
 
   /** Offsets that leave more than this share of a constant's error are not worth refining. */
   private static final double PROMISING = 0.75;
 
   /** The right offsets alone leave less than this share, unless a heater is dead. */
-  private static final double ROUGHLY_RIGHT = 0.3;
+  static final double ROUGHLY_RIGHT = 0.3;
 
   /** A heater is kept dead if that cuts the error to this share. */
   private static final double BETTER_DEAD = 0.97;
@@ -40,20 +41,40 @@ public record BlindFit(FittedChip device, boolean confirmed) {
   private static final double NONLINEAR_GAIN = 1.1;
 
   /**
-   * Searches with this seed.
+   * The best device that was found.
    *
-   * @param start the design, with each port's gain roughly right
+   * @param confirmed whether it left next to no error, or several attempts ended alike
+   * @param doubt the root mean square amplitude by which chips that fit the readings as well differ
+   *     from it at other settings
    */
-  public static BlindFit of(FittedChip start, Observations readings, long seed, Progress progress) {
-    SplittableRandom random = new SplittableRandom(seed);
+  public record Result(FittedChip device, boolean confirmed, double doubt) {}
+
+  final FittedChip start;
+  final Observations readings;
+  final SplittableRandom random;
+
+  /** Enough readings to judge an attempt by, so that a long log costs only the last fit. */
+  final Observations sample;
+
+  /** {@code start} is the design, with each port's gain roughly right. */
+  public BlindFit(FittedChip start, Observations readings, long seed) {
+    this.start = start;
+    this.readings = readings;
+    random = new SplittableRandom(seed);
+    sample = readings.sample(1000 + 4 * start.layout.heaters);
+  }
+
+  /** For readings at random settings, where a fit that explains them explains all others. */
+  public Result ofRandomSettings(int attempts, Progress progress) {
     FittedChip best = start;
-    Observations sample = sample(start, readings);
     Residuals least = Residuals.of(start, sample);
     int alike = 0;
     boolean confirmed = false;
     double left = 1;
-    for (int attempt = 0; attempt < GUESSES.length && !confirmed; attempt++) {
-      FittedChip device = attempt(start, readings, attempt, random);
+    for (int attempt = 0; attempt < attempts && !confirmed; attempt++) {
+      FittedChip device =
+          mended(withDeadHeaters(anneal(attempt, progress.part(left / 2)), effort(attempt)));
+      left /= 2;
       Residuals residuals = Residuals.of(device, sample);
       boolean agrees = residuals.distance(least) < least.error() / 2;
       alike += agrees ? 1 : 0;
@@ -64,60 +85,61 @@ public record BlindFit(FittedChip device, boolean confirmed) {
       }
       confirmed =
           least.error() < CLEAN || (alike >= ALIKE && least.error() < readings.constantError() / 3);
-      progress.advance(left / 2);
-      left /= 2;
     }
-    FittedChip finished = isPromising(best, readings) ? finish(best, readings) : best;
+    FittedChip finished = isPromising(best) ? orLinear(best.refitted(readings, ONE_RUN, 4)) : best;
     progress.advance(left);
-    return new BlindFit(finished, confirmed);
+    return new Result(finished, confirmed, 0);
   }
 
-  private static FittedChip attempt(
-      FittedChip start, Observations readings, int attempt, SplittableRandom random) {
-    ChipDesign design = start.design();
-    double[] multiports = start.get(ParameterGroup.MULTIPORTS);
-    Arrays.setAll(multiports, i -> random.nextGaussian() * Math.sqrt(0.5) - (i % 2 == 0 ? 1 : 0));
-    FittedChip device =
-        start
-            .with(
-                ParameterGroup.OFFSETS,
-                random.doubles(design.heaters(), -Math.PI, Math.PI).toArray())
-            .with(ParameterGroup.EFFICIENCY, GUESSES[attempt] - 1)
-            .with(ParameterGroup.MULTIPORTS, multiports);
-    double effort = Math.pow(LONGER, attempt);
+  /** For any other readings. The doubt is measured at the settings of {@code elsewhere}. */
+  public Result ofAnySettings(Observations elsewhere, Progress progress) {
+    return new RivalFits(this, elsewhere).search(progress);
+  }
+
+  private FittedChip anneal(int attempt, Progress progress) {
+    Annealing annealing = fromRandom(GUESSES[attempt], progress);
     // The two ways have different false valleys, so they take turns.
-    Annealing annealing = new Annealing(device, readings, random);
-    device =
-        Frontier.suits(design) && attempt % 3 != 2
-            ? annealing.inwards(effort)
-            : annealing.atOnce(effort);
-    device = withDeadHeaters(device, readings, effort, random);
-    Observations sample = sample(start, readings);
-    for (int scan = 0; scan < MAX_SCANS && isPromising(device, sample); scan++) {
+    return FirstLayers.suits(start.design()) && attempt % 3 != 2
+        ? annealing.inputsFirst(effort(attempt))
+        : annealing.atOnce(effort(attempt));
+  }
+
+  static double effort(int attempt) {
+    return Math.pow(LONGER, attempt);
+  }
+
+  Annealing fromRandom(double efficiency, Progress progress) {
+    double[] values = start.with(ParameterGroup.EFFICIENCY, efficiency - 1).values();
+    for (ParameterGroup group : List.of(ParameterGroup.OFFSETS, ParameterGroup.FIXED_PHASES)) {
+      for (int place : start.layout.places(group)) {
+        values[place] = random.nextDouble(-Math.PI, Math.PI);
+      }
+    }
+    start.layout.optics.multiports.forEach(multiport -> multiport.randomise(values, random));
+    return new Annealing(start.with(values), readings, random, progress);
+  }
+
+  /** Tries each heater as dead, weak and strong, and then frees every parameter. */
+  FittedChip mended(FittedChip annealed) {
+    FittedChip device = annealed;
+    for (int scan = 0; scan < MAX_SCANS && isPromising(device); scan++) {
       FittedChip mended = HeaterScan.mend(device, readings);
       if (scan > 0 && mended == device) {
         break;
       }
-      device = Refinement.fit(mended, sample, Refinement.ONE_RUN, 2);
+      device = mended.refitted(sample, ONE_RUN, 2);
     }
     return device;
   }
 
-  // Enough to judge an attempt by, so that a long log costs only the last fit.
-  private static Observations sample(FittedChip device, Observations readings) {
-    return readings.sample(1000 + 4 * device.design().heaters());
-  }
-
   // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.
-  private static FittedChip withDeadHeaters(
-      FittedChip start, Observations readings, double effort, SplittableRandom random) {
-    FittedChip device = start;
-    double error = Residuals.of(device, readings).error();
-    while (error > ROUGHLY_RIGHT * readings.constantError()) {
-      FittedChip trial =
-          new Annealing(HeaterScan.withLikeliestDead(device, readings), readings, random)
-              .gently(effort);
-      double trialError = Residuals.of(trial, readings).error();
+  private FittedChip withDeadHeaters(FittedChip annealed, double effort) {
+    FittedChip device = annealed;
+    double error = Residuals.of(device, sample).error();
+    while (error > ROUGHLY_RIGHT * sample.constantError()) {
+      FittedChip trial = HeaterScan.withLikeliestDead(device, readings);
+      trial = new Annealing(trial, readings, random, Progress.NONE).gently(effort);
+      double trialError = Residuals.of(trial, sample).error();
       if (!(trialError < BETTER_DEAD * error)) {
         break;
       }
@@ -127,17 +149,16 @@ public record BlindFit(FittedChip device, boolean confirmed) {
     return device;
   }
 
-  private static boolean isPromising(FittedChip device, Observations readings) {
-    return Residuals.of(device, readings).error() < PROMISING * readings.constantError();
+  boolean isPromising(FittedChip device) {
+    return Residuals.of(device, sample).error() < PROMISING * sample.constantError();
   }
 
   // Whether the chip shows its nonlinearity is a yes-or-no question, so both answers are tried.
-  private static FittedChip finish(FittedChip start, Observations readings) {
-    FittedChip fitted = Refinement.fit(start, readings, Refinement.ONE_RUN, 4);
-    if (start.design().nonlinearElements() == 0) {
+  FittedChip orLinear(FittedChip fitted) {
+    if (fitted.design().nonlinearElements() == 0) {
       return fitted;
     }
-    FittedChip linear = Refinement.fit(fitted.linear(), readings, Refinement.ONE_RUN, 5);
+    FittedChip linear = fitted.linear().refitted(readings, ONE_RUN, 5);
     double gain = Residuals.of(linear, readings).error() / Residuals.of(fitted, readings).error();
     return gain < NONLINEAR_GAIN ? linear : fitted;
   }

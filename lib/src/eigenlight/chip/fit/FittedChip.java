@@ -22,38 +22,75 @@ public final class FittedChip {
   /** Added to every leak, as the derivative by a leak is found by dividing by it. */
   static final double LEAST_LEAK = 1e-7;
 
-  final Structure structure;
+  final Layout layout;
   private final double[] values;
   private final Set<Integer> deadHeaters;
 
-  // Made on demand, since a device is often only one link in a chain of changes.
+  // Made on demand, since many devices are only a step towards another.
   private final Supplier<Heaters> heaters;
   private final Supplier<Hardware> hardware;
 
-  FittedChip(Structure structure, double[] values, Set<Integer> deadHeaters) {
-    this.structure = structure;
+  /**
+   * One port's meter, which reads {@code gain·(light / (1 + compression·light) + dark)}. The light
+   * is the intensity that leaves the mesh, over the laser's level.
+   */
+  public record Meter(double gain, double dark, double compression, double laser) {
+    /** A negative compression never more than doubles a reading, so the law has no pole. */
+    private static final double LEAST_DIVISOR = 0.5;
+
+    static Meter of(Layout layout, double[] values, int port) {
+      return new Meter(
+          Math.exp(values[layout.at(ParameterGroup.GAINS, port)]),
+          values[layout.at(ParameterGroup.DARK_LEVELS, port)],
+          values[layout.at(ParameterGroup.COMPRESSIONS, port)] / FULL_INTENSITY,
+          layout.optics.laser < 0 ? 1 : Math.exp(values[layout.optics.laser]));
+    }
+
+    public double watts(double intensity) {
+      return gain * (intensity / divisor(intensity) + dark);
+    }
+
+    /** The inverse of {@link #watts}. */
+    public double intensity(double watts) {
+      double sensed = watts / gain - dark;
+      return laser * sensed / (1 - compression * sensed);
+    }
+
+    /** The derivative of {@link #watts}. */
+    public double slope(double intensity) {
+      return gain * laser / (divisor(intensity) * divisor(intensity));
+    }
+
+    private double divisor(double intensity) {
+      double divisor = laser + compression * intensity;
+      return divisor > LEAST_DIVISOR * laser ? divisor : LEAST_DIVISOR * laser;
+    }
+  }
+
+  FittedChip(Layout layout, double[] values, Set<Integer> deadHeaters) {
+    this.layout = layout;
     this.values = values.clone();
     this.deadHeaters = ImmutableSortedSet.copyOf(deadHeaters);
-    heaters = Suppliers.memoize(() -> new Heaters(structure, this.values, this.deadHeaters));
-    hardware = Suppliers.memoize(() -> structure.optics.hardware(this.values));
+    heaters = Suppliers.memoize(() -> new Heaters(layout, this.values, this.deadHeaters));
+    hardware = Suppliers.memoize(() -> layout.optics.hardware(this.values));
   }
 
   /** The chip as designed, with a gain of one watt for each unit of intensity. */
   public static FittedChip of(ChipDesign design) {
-    Structure structure = new Structure(design);
-    return new FittedChip(structure, new double[structure.size], Set.of());
+    Layout layout = new Layout(design);
+    return new FittedChip(layout, new double[layout.size], Set.of());
   }
 
   public ChipDesign design() {
-    return structure.design;
+    return layout.design;
   }
 
   public double[] get(ParameterGroup group) {
-    return Arrays.stream(structure.places(group)).mapToDouble(place -> values[place]).toArray();
+    return Arrays.stream(layout.places(group)).mapToDouble(place -> values[place]).toArray();
   }
 
   public FittedChip with(ParameterGroup group, double... members) {
-    int[] places = structure.places(group);
+    int[] places = layout.places(group);
     InputException.require(
         members.length == places.length && Arrays.stream(members).allMatch(Double::isFinite),
         "'" + Names.of(group) + "' needs " + places.length + " finite numbers");
@@ -74,9 +111,9 @@ public final class FittedChip {
 
   /** Gives each pair of heaters its share of the phase, as far as pairs that lie alike agree. */
   public FittedChip withCrosstalk(PairShare ofItsKind, PairShare ofItsOwn) {
-    Crosstalk crosstalk = structure.crosstalk;
+    Crosstalk crosstalk = layout.crosstalk;
     double[] changed = values();
-    for (int heater = 0; heater < structure.heaters; heater++) {
+    for (int heater = 0; heater < layout.heaters; heater++) {
       for (int i = 0; i < crosstalk.sources[heater].length; i++) {
         int source = crosstalk.sources[heater][i];
         changed[crosstalk.shared[heater][i]] = ofItsKind.of(heater, source);
@@ -101,20 +138,20 @@ public final class FittedChip {
   public FittedChip withDeadHeaters(Set<Integer> dead) {
     for (int heater : dead) {
       InputException.require(
-          heater >= 0 && heater < structure.heaters,
-          "a dead heater must be from 0 to " + (structure.heaters - 1) + ", not " + heater);
+          heater >= 0 && heater < layout.heaters,
+          "a dead heater must be from 0 to " + (layout.heaters - 1) + ", not " + heater);
     }
-    return new FittedChip(structure, values, dead);
+    return new FittedChip(layout, values, dead);
   }
 
-  /** The same chip with plain waveguides in place of its nonlinear elements. */
+  /** The same chip with plain waveguides in place of its nonlinear elements, as a fit's start. */
   FittedChip linear() {
-    Structure plain = new Structure(design().with(design().mesh().linear()));
+    Layout plain = new Layout(design().linear());
     double[] kept = new double[plain.size];
     for (ParameterGroup group : ParameterGroup.values()) {
       int[] places = plain.places(group);
-      for (int i = 0; i < places.length; i++) {
-        kept[places[i]] = values[structure.at(group, i)];
+      for (int i = 0; i < Math.min(places.length, layout.places(group).length); i++) {
+        kept[places[i]] = values[layout.at(group, i)];
       }
     }
     // The gains take over the light that the elements cost.
@@ -125,8 +162,28 @@ public final class FittedChip {
     return new FittedChip(plain, kept, deadHeaters);
   }
 
-  public Heaters heaters() {
+  /** Fits these groups to readings, from this start in the right valley. */
+  public FittedChip refitted(Observations readings, Set<ParameterGroup> groups, int rounds) {
+    return new Refinement(this, readings, groups).learn(rounds);
+  }
+
+  Heaters heaters() {
     return heaters.get();
+  }
+
+  /** Each shifter's phase at these drives, which are the phases that the design expects, over π. */
+  public double[] phases(double[] drives) {
+    return heaters().phases(heaters().heats(drives));
+  }
+
+  /** The radians that a heater adds to its own waveguide at this drive. */
+  public double heat(int heater, double drive) {
+    return heaters().heat(heater, drive);
+  }
+
+  /** The inverse of {@link #heat}, for a heater that works. */
+  public double drive(int heater, double heat) {
+    return heaters().drive(heater, heat);
   }
 
   /** The optical flaws and the laser's level, as the engine takes them. */
@@ -136,7 +193,7 @@ public final class FittedChip {
 
   /** The laser's power against the design's. Only a nonlinearity reveals it; otherwise it is 1. */
   public double laser() {
-    return structure.optics.laser < 0 ? 1 : Math.exp(values[structure.optics.laser]);
+    return meter(0).laser;
   }
 
   /** The watts at each port for these phases and these open inputs. */
@@ -145,27 +202,19 @@ public final class FittedChip {
     Arrays.setAll(column, heater -> new float[] {(float) phases[heater]});
     float[][] sources = new float[2 * design().sources()][1];
     setSources(lit, sources, 0);
-    float[][] fields = new float[2 * structure.ports][1];
-    Propagator engine = structure.engine.get();
+    float[][] fields = new float[2 * layout.ports][1];
+    Propagator engine = layout.engine.get();
     engine.use(hardware());
     engine.forward(column, sources, 1, fields);
-    double[] watts = new double[structure.ports];
+    double[] watts = new double[layout.ports];
     Arrays.setAll(
-        watts, p -> watts(p, Math.pow(fields[2 * p][0], 2) + Math.pow(fields[2 * p + 1][0], 2)));
+        watts,
+        p -> meter(p).watts(Math.pow(fields[2 * p][0], 2) + Math.pow(fields[2 * p + 1][0], 2)));
     return watts;
   }
 
-  /** What a port's meter reads when this intensity leaves the mesh. */
-  public double watts(int port, double intensity) {
-    double light = intensity / laser();
-    return gain(port)
-        * (light / (1 + compression(port) * light) + value(ParameterGroup.DARK_LEVELS, port));
-  }
-
-  /** The inverse of {@link #watts(int, double)}. */
-  public double intensity(int port, double watts) {
-    double sensed = watts / gain(port) - value(ParameterGroup.DARK_LEVELS, port);
-    return laser() * sensed / (1 - compression(port) * sensed);
+  public Meter meter(int port) {
+    return Meter.of(layout, values, port);
   }
 
   /** Fills in one sample's fields at the sources. */
@@ -181,23 +230,15 @@ public final class FittedChip {
     }
   }
 
-  double gain(int port) {
-    return Math.exp(value(ParameterGroup.GAINS, port));
-  }
-
   double[] values() {
     return values.clone();
   }
 
   FittedChip with(double[] changed) {
-    return new FittedChip(structure, changed, deadHeaters);
-  }
-
-  private double compression(int port) {
-    return value(ParameterGroup.COMPRESSIONS, port) / FULL_INTENSITY;
+    return new FittedChip(layout, changed, deadHeaters);
   }
 
   private double value(ParameterGroup group, int member) {
-    return values[structure.at(group, member)];
+    return values[layout.at(group, member)];
   }
 }

@@ -2,11 +2,13 @@ package eigenlight.chip.fit;
 
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
+import eigenlight.optics.Hardware;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.complex.Complex;
 
 /**
  * Inverts a twin's heaters: finds the heats that give wanted phases, crosstalk and all. Spare
@@ -20,29 +22,39 @@ public final class HeaterPlan {
   private static final double TURN_AND_MARGIN = 2.02 * Math.PI;
   private static final int MAX_PASSES = 30;
 
-  /** After so many passes each heater stays on its side of the seam, so that the passes settle. */
+  /** After so many passes no heater jumps by a whole turn any more, so that the passes settle. */
   private static final int FREE_PASSES = 12;
 
   private static final double CLOSE_ENOUGH = 1e-6;
 
   final FittedChip device;
   final double[] leastHeats;
-  final double[] greatestHeats;
+  private final double[] greatestHeats;
   private final HiddenPhases hidden;
 
   /**
-   * Drives the heaters within these limits.
+   * The best drives that a search has found.
+   *
+   * @param fidelity |Σ conj(target)·field| over both norms, at the best phases of ports and inputs
+   * @param amplitudeFidelity the same for the magnitudes alone, which is what power meters can test
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Each result is new, and is the caller's own.
+  public record Found(double[] drives, double fidelity, double amplitudeFidelity) {}
+
+  /**
+   * Drives each heater within its limits, which are equal for one that must stay where it is.
    *
    * @param lit each set of inputs that will be lit together
    */
   public HeaterPlan(
-      FittedChip device, double leastDrive, double greatestDrive, Collection<List<Integer>> lit) {
+      FittedChip device,
+      double[] leastDrives,
+      double[] greatestDrives,
+      Collection<List<Integer>> lit) {
     this.device = device;
     ChipDesign design = device.design();
-    leastHeats = new double[design.heaters()];
-    greatestHeats = new double[design.heaters()];
-    Arrays.setAll(leastHeats, heater -> device.heaters().heat(heater, leastDrive));
-    Arrays.setAll(greatestHeats, heater -> device.heaters().heat(heater, greatestDrive));
+    leastHeats = device.heaters().heats(leastDrives);
+    greatestHeats = device.heaters().heats(greatestDrives);
     // A sound modulator is never spare: it alone sets its input, so it is the last to be moved.
     List<Integer> candidates =
         IntStream.range(0, design.heaters())
@@ -71,8 +83,50 @@ public final class HeaterPlan {
         .toList();
   }
 
-  /** A phase that is out of a heater's reach gets the nearest one within it. */
-  public double[] heats(double[] wanted) {
+  /**
+   * The chip's optical flaws, for the engine. If a heater that cannot move is needed, all such
+   * heaters are stuck at the phases that they have while the others are half on.
+   */
+  public Hardware hardware() {
+    Hardware hardware = device.hardware();
+    int[] fixed = IntStream.range(0, leastHeats.length).filter(h -> reach(h) == 0).toArray();
+    if (!Arrays.stream(fixed).allMatch(this::isSpare)) {
+      double[] heats = new double[leastHeats.length];
+      Arrays.setAll(heats, h -> within(h, isSpare(h) ? 0 : Math.min(Math.PI, reach(h) / 2)));
+      double[] phases = device.heaters().phases(heats);
+      for (int heater : fixed) {
+        hardware = hardware.withStuckHeater(heater, phases[heater]);
+      }
+    }
+    return hardware;
+  }
+
+  /**
+   * The drives for these phases. One that is out of a heater's reach gets the nearest within it.
+   */
+  public double[] drives(double[] phases) {
+    return drivesOf(heats(phases));
+  }
+
+  /**
+   * Searches for the mesh's own matrix, {@code [port][input]}, without the couplings in and out.
+   */
+  public Found forMatrix(Complex[][] matrix) {
+    return SettingSearch.forMatrix(this, matrix);
+  }
+
+  /** Searches for each port's share of the power, as meters with these gains read it. */
+  public Found forPowers(List<Integer> lit, double[] shares, double[] gains) {
+    return SettingSearch.forPowers(this, lit, shares, gains);
+  }
+
+  double[] drivesOf(double[] heats) {
+    double[] drives = new double[heats.length];
+    Arrays.setAll(drives, heater -> device.drive(heater, heats[heater]));
+    return drives;
+  }
+
+  double[] heats(double[] wanted) {
     InputException.require(
         wanted.length == leastHeats.length && Arrays.stream(wanted).allMatch(Double::isFinite),
         "each of the chip's " + leastHeats.length + " heaters needs a finite phase");

@@ -19,26 +19,26 @@ final class HeaterScan {
   /** A change must cut the cost to this share, which chance alone does not. */
   private static final double BETTER = 0.96;
 
-  private static final int WINDOWS = 2;
+  private static final int BATCHES = 2;
 
   private final FittedChip device;
   private final Observations readings;
   private final double[] values;
   private final Set<Integer> dead;
 
-  /** One for each window of readings, so that each keeps its phases. */
-  private final List<Misfit> windows = new ArrayList<>();
+  /** One for each batch of readings, so that each keeps its phases. */
+  private final List<Misfit> batches = new ArrayList<>();
 
   private HeaterScan(FittedChip device, Observations readings) {
     this.device = device;
     this.readings = readings;
-    values = Warming.centred(device, readings);
+    values = HeaterBatch.centred(device, readings);
     dead = new TreeSet<>(device.deadHeaters());
-    for (int w = 0; w < WINDOWS && w * Rows.LENGTH < readings.count; w++) {
+    for (int w = 0; w < BATCHES && w * Kernels.BATCH < readings.count; w++) {
       Misfit misfit = new Misfit(device, readings, true, false);
       misfit.use(values);
-      misfit.warming.forward(w * Rows.LENGTH);
-      windows.add(misfit);
+      misfit.heaters.forward(w * Kernels.BATCH);
+      batches.add(misfit);
     }
   }
 
@@ -46,7 +46,7 @@ final class HeaterScan {
   static FittedChip mend(FittedChip device, Observations readings) {
     HeaterScan scan = new HeaterScan(device, readings);
     boolean changed = false;
-    for (int heater = 0; heater < device.structure.heaters; heater++) {
+    for (int heater = 0; heater < device.layout.heaters; heater++) {
       changed |= scan.mend(heater);
     }
     return changed ? scan.device() : device;
@@ -57,7 +57,7 @@ final class HeaterScan {
     HeaterScan scan = new HeaterScan(device, readings);
     double least = Double.POSITIVE_INFINITY;
     int likeliest = -1;
-    for (int heater = 0; heater < device.structure.heaters; heater++) {
+    for (int heater = 0; heater < device.layout.heaters; heater++) {
       double change = -scan.efficiency(heater);
       double now = scan.cost(heater, 0, 0);
       boolean matters = Math.abs(scan.cost(heater, 0, Math.PI) - now) > (1 - BETTER) * now;
@@ -74,17 +74,17 @@ final class HeaterScan {
   }
 
   private FittedChip device() {
-    return Warming.uncentred(device.withDeadHeaters(dead), values, readings);
+    return HeaterBatch.uncentred(device.withDeadHeaters(dead), values, readings);
   }
 
   private double common() {
-    return 1 + values[device.structure.at(ParameterGroup.EFFICIENCY, 0)];
+    return 1 + values[device.layout.at(ParameterGroup.EFFICIENCY, 0)];
   }
 
   private double efficiency(int heater) {
     return dead.contains(heater)
         ? 0
-        : common() + values[device.structure.at(ParameterGroup.EFFICIENCIES, heater)];
+        : common() + values[device.layout.at(ParameterGroup.EFFICIENCIES, heater)];
   }
 
   private boolean mend(int heater) {
@@ -113,8 +113,8 @@ final class HeaterScan {
 
   private void set(int heater, double strength, double turn) {
     move(heater, strength * common() - efficiency(heater), turn);
-    values[device.structure.at(ParameterGroup.OFFSETS, heater)] += turn;
-    values[device.structure.at(ParameterGroup.EFFICIENCIES, heater)] =
+    values[device.layout.at(ParameterGroup.OFFSETS, heater)] += turn;
+    values[device.layout.at(ParameterGroup.EFFICIENCIES, heater)] =
         strength == 0 ? 0 : (strength - 1) * common();
     dead.remove(heater);
     if (strength == 0) {
@@ -138,19 +138,19 @@ final class HeaterScan {
   private double cost(int heater, double efficiencyChange, double turn) {
     move(heater, efficiencyChange, turn);
     double cost = 0;
-    for (int w = 0; w < windows.size(); w++) {
-      int from = w * Rows.LENGTH;
-      cost += windows.get(w).shine(from, Math.min(Rows.LENGTH, readings.count - from), null);
+    for (int w = 0; w < batches.size(); w++) {
+      int from = w * Kernels.BATCH;
+      cost += batches.get(w).shine(from, Math.min(Kernels.BATCH, readings.count - from), null);
     }
     move(heater, -efficiencyChange, -turn);
     return cost;
   }
 
   private void move(int heater, double efficiencyChange, double turn) {
-    for (int w = 0; w < windows.size(); w++) {
-      float[] phases = windows.get(w).warming.phases[heater];
-      for (int i = 0; i < Rows.LENGTH; i++) {
-        double drive = readings.drives[heater][w * Rows.LENGTH + i];
+    for (int w = 0; w < batches.size(); w++) {
+      float[] phases = batches.get(w).heaters.phases[heater];
+      for (int i = 0; i < Kernels.BATCH; i++) {
+        double drive = readings.drives[heater][w * Kernels.BATCH + i];
         phases[i] += (float) (Math.PI * efficiencyChange * drive + turn);
       }
     }

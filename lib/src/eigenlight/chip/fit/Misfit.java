@@ -9,26 +9,28 @@ import static eigenlight.chip.fit.ParameterGroup.GAIN_SHIFTS;
 import static eigenlight.chip.fit.ParameterGroup.SWITCH_LEAKS;
 import static eigenlight.optics.ChipDesign.FULL_FIELD;
 
+import eigenlight.chip.fit.FittedChip.Meter;
 import eigenlight.engine.Propagator;
 import eigenlight.optics.Hardware;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.IntToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Half the summed squares of a twin's errors, in standard deviations, and the derivatives by every
- * parameter. It takes values as {@link Warming#centred} gives them, and belongs to one thread.
+ * parameter. It takes values as {@link HeaterBatch#centred} gives them, and belongs to one thread.
  */
 final class Misfit {
   /** Errors of more standard deviations count linearly (Huber), so a glitch cannot rule a fit. */
   private static final double OUTLIER = 3;
 
-  final Warming warming;
+  final HeaterBatch heaters;
 
   /** The amplitudes that the last pass predicted, laid out as the readings' own. */
   final float[][] predicted;
 
-  private final Structure structure;
+  private final Layout layout;
   private final Observations readings;
   private final int[] ports;
   private final Propagator engine;
@@ -40,7 +42,6 @@ final class Misfit {
   private final float[][] byFields;
   private final float @Nullable [][] byHardware;
   private final int[] hardwareRows;
-  private final float[] ones = new float[Rows.LENGTH];
   private final float[] rowSums;
   private final float[] leakSums;
   private final double[] byDetectors;
@@ -55,44 +56,45 @@ final class Misfit {
    * @param optical whether the optical flaws may differ from the device's
    */
   Misfit(FittedChip device, Observations readings, boolean detailed, boolean optical) {
-    structure = device.structure;
+    layout = device.layout;
     this.readings = readings;
     this.optical = optical;
     ports = readings.litPorts();
-    warming = new Warming(structure, readings, device.deadHeaters(), detailed);
-    engine = new Propagator(structure.design);
+    heaters = new HeaterBatch(device, readings, detailed);
+    engine = new Propagator(layout.design);
     values = device.values();
     hardware = device.hardware();
     engine.use(hardware);
-    predicted = new float[structure.ports][readings.count + Rows.LENGTH];
-    weights = new float[structure.ports][readings.count + Rows.LENGTH];
-    weigh(Noise.even(1));
-    closed = Rows.of(readings.closed.length);
-    sources = closed.length > 0 ? Rows.of(2 * closed.length) : null;
-    fields = Rows.of(2 * structure.ports);
-    byFields = Rows.of(2 * structure.ports);
-    byHardware = optical ? Rows.of(engine.hardwareRows()) : null;
-    hardwareRows = structure.optics.rowsInUse();
-    Arrays.fill(ones, 1);
-    rowSums = Rows.sums(engine.hardwareRows());
-    leakSums = Rows.sums(2 * closed.length);
-    byDetectors = new double[structure.size];
+    predicted = new float[layout.ports][readings.count + Kernels.BATCH];
+    weights = new float[layout.ports][readings.count + Kernels.BATCH];
+    weigh(Noise.even(1), reading -> 1);
+    closed = Kernels.rows(readings.closed.length);
+    sources = closed.length > 0 ? Kernels.rows(2 * closed.length) : null;
+    fields = Kernels.rows(2 * layout.ports);
+    byFields = Kernels.rows(2 * layout.ports);
+    byHardware = optical ? Kernels.rows(engine.hardwareRows()) : null;
+    hardwareRows = layout.optics.rowsInUse();
+    rowSums = Kernels.sums(engine.hardwareRows());
+    leakSums = Kernels.sums(2 * closed.length);
+    byDetectors = new double[layout.size];
   }
 
-  /** Weighs each power by this noise, at the amplitude last predicted for it. */
-  void weigh(Noise noise) {
+  /** Weighs each power by the noise at its last predicted amplitude, times its reading's worth. */
+  void weigh(Noise noise, IntToDoubleFunction worth) {
     for (int port : ports) {
       for (int at = 0; at < weights[port].length; at++) {
-        weights[port][at] = (float) (1 / noise.deviation(predicted[port][at % readings.count]));
+        int place = at % readings.count;
+        double root = Math.sqrt(worth.applyAsDouble(readings.order[place]));
+        weights[port][at] = (float) (root / noise.deviation(predicted[port][place]));
       }
     }
   }
 
   void use(double[] centred) {
     values = centred;
-    warming.use(values);
+    heaters.use(values);
     if (optical) {
-      hardware = structure.optics.hardware(values);
+      hardware = layout.optics.hardware(values);
       engine.use(hardware);
     }
   }
@@ -102,9 +104,9 @@ final class Misfit {
     use(centred);
     Arrays.fill(byDetectors, 0);
     double cost = 0;
-    for (int from = 0; from < readings.count; from += Rows.LENGTH) {
-      warming.forward(from);
-      int count = Math.min(Rows.LENGTH, readings.count - from);
+    for (int from = 0; from < readings.count; from += Kernels.BATCH) {
+      heaters.forward(from);
+      int count = Math.min(Kernels.BATCH, readings.count - from);
       cost += shine(from, count, null);
       if (gradient != null) {
         backward(count);
@@ -117,30 +119,30 @@ final class Misfit {
   }
 
   /**
-   * The gradient of one window. With {@code signs}, each error is replaced by a random ±1, and the
+   * The gradient of one batch. With {@code signs}, each error is replaced by a random ±1, and the
    * gradient's square is then an unbiased estimate of the Gauss–Newton curvature.
    */
-  void window(int from, int count, @Nullable SplittableRandom signs, double[] gradient) {
+  void batch(int from, int count, @Nullable SplittableRandom signs, double[] gradient) {
     Arrays.fill(byDetectors, 0);
-    warming.forward(from);
+    heaters.forward(from);
     shine(from, count, signs);
     backward(count);
     drain(gradient);
   }
 
-  /** The cost of a window's first readings at the phases that {@link #warming} holds now. */
+  /** The cost of a batch's first readings at the phases that {@link #heaters} holds now. */
   double shine(int from, int count, @Nullable SplittableRandom signs) {
     for (int input = 0; sources != null && input < closed.length; input++) {
-      System.arraycopy(readings.closed[input], from, closed[input], 0, Rows.LENGTH);
+      System.arraycopy(readings.closed[input], from, closed[input], 0, Kernels.BATCH);
       float full = (float) FULL_FIELD;
       float re = (float) (FULL_FIELD * leak(input, 0));
       float im = (float) (FULL_FIELD * leak(input, 1));
-      for (int i = 0; i < Rows.LENGTH; i++) {
+      for (int i = 0; i < Kernels.BATCH; i++) {
         sources[2 * input][i] = closed[input][i] == 0 ? full : re;
         sources[2 * input + 1][i] = closed[input][i] * im;
       }
     }
-    engine.forward(warming.phases, sources, count, fields);
+    engine.forward(heaters.phases, sources, count, fields);
     double cost = 0;
     for (int port : ports) {
       cost += detect(port, from, count, signs);
@@ -148,13 +150,10 @@ final class Misfit {
     return cost;
   }
 
-  // Follows FittedChip.watts, with the gain's drift as a series of its exponential.
+  // The gain's drift enters as the first terms of its exponential.
   private double detect(int port, int from, int count, @Nullable SplittableRandom signs) {
-    int laser = structure.optics.laser;
-    double perLaser = laser < 0 ? 1 : Math.exp(-values[laser]);
-    double gain = Math.exp(value(GAINS, port)) / readings.meanWatts[port];
-    double dark = value(DARK_LEVELS, port);
-    double compression = value(COMPRESSIONS, port) / FULL_INTENSITY;
+    Meter meter = Meter.of(layout, values, port);
+    double perMean = 1 / readings.meanWatts[port];
     double drift = value(GAIN_DRIFTS, port);
     double shift = value(GAIN_SHIFTS, port);
     float[] re = fields[2 * port];
@@ -171,13 +170,12 @@ final class Misfit {
     double byShift = 0;
     double byLaser = 0;
     for (int i = 0; i < count; i++) {
-      double age = warming.ages[i] + readings.meanAge;
-      double change = drift * age + shift * warming.earlier[i];
-      double gainThen = gain * (1 + change * (1 + change / 2));
-      double light = perLaser * (re[i] * re[i] + im[i] * im[i]);
-      double passed = 1 / (1 + compression * light);
-      double sensed = light * passed + dark;
-      double power = gainThen * sensed;
+      double age = heaters.ages[i] + readings.meanAge;
+      double change = drift * age + shift * heaters.earlier[i];
+      double scale = perMean * (1 + change * (1 + change / 2));
+      double intensity = re[i] * re[i] + im[i] * im[i];
+      double watts = meter.watts(intensity);
+      double power = scale * watts;
       double perRoot = 1 / Math.sqrt(Math.abs(power) + Noise.ROUNDING);
       predicted[port][from + i] = (float) (power * perRoot);
       double error = weight[from + i] * (power * perRoot - measured[from + i]);
@@ -188,71 +186,71 @@ final class Misfit {
       }
       double slope = (Math.abs(power) / 2 + Noise.ROUNDING) * perRoot * perRoot * perRoot;
       double byPower = pull * weight[from + i] * slope;
-      double byLight = byPower * gainThen * passed * passed;
-      double byChange = byPower * gain * (1 + change) * sensed;
+      double byIntensity = byPower * scale * meter.slope(intensity);
+      double byChange = byPower * perMean * (1 + change) * watts;
       byGain += byPower * power;
-      byDark += byPower * gainThen;
-      byCompression -= byLight * light * light;
+      byDark += byPower * scale;
+      byCompression -= byIntensity * intensity * intensity;
       byDrift += byChange * age;
-      byShift += byChange * warming.earlier[i];
-      byLaser -= byLight * light;
-      byRe[i] = (float) (2 * perLaser * byLight * re[i]);
-      byIm[i] = (float) (2 * perLaser * byLight * im[i]);
+      byShift += byChange * heaters.earlier[i];
+      byLaser -= byIntensity * intensity;
+      byRe[i] = (float) (2 * byIntensity * re[i]);
+      byIm[i] = (float) (2 * byIntensity * im[i]);
     }
-    byDetectors[structure.at(GAINS, port)] += byGain;
-    byDetectors[structure.at(DARK_LEVELS, port)] += byDark;
-    byDetectors[structure.at(COMPRESSIONS, port)] += byCompression / FULL_INTENSITY;
-    byDetectors[structure.at(GAIN_DRIFTS, port)] += byDrift;
-    byDetectors[structure.at(GAIN_SHIFTS, port)] += byShift;
-    if (laser >= 0) {
-      byDetectors[laser] += byLaser;
+    byDetectors[layout.at(GAINS, port)] += byGain;
+    byDetectors[layout.at(DARK_LEVELS, port)] += byDark * meter.gain();
+    byDetectors[layout.at(COMPRESSIONS, port)] += byCompression / (meter.laser() * FULL_INTENSITY);
+    byDetectors[layout.at(GAIN_DRIFTS, port)] += byDrift;
+    byDetectors[layout.at(GAIN_SHIFTS, port)] += byShift;
+    if (layout.optics.laser >= 0) {
+      byDetectors[layout.optics.laser] += byLaser;
     }
     return cost;
   }
 
   private void backward(int count) {
-    engine.backward(byFields, warming.byPhases, byHardware);
+    engine.backward(byFields, heaters.byPhases, byHardware);
     // The engine leaves the rest of each row as it was, and the sums run over whole rows.
     if (count < filled) {
-      Arrays.stream(warming.byPhases).forEach(row -> Arrays.fill(row, count, Rows.LENGTH, 0));
+      Arrays.stream(heaters.byPhases).forEach(row -> Arrays.fill(row, count, Kernels.BATCH, 0));
       for (int row = 0; byHardware != null && row < byHardware.length; row++) {
-        Arrays.fill(byHardware[row], count, Rows.LENGTH, 0);
+        Arrays.fill(byHardware[row], count, Kernels.BATCH, 0);
       }
     }
     filled = count;
-    warming.backward();
+    heaters.backward();
     if (byHardware != null) {
       for (int row : hardwareRows) {
-        Rows.dot(byHardware[row], ones, rowSums, row);
+        Kernels.sum(byHardware[row], rowSums, row);
       }
       for (int part = 0; part < 2 * closed.length; part++) {
-        int row = structure.optics.sourceRow(part / 2) + part % 2;
-        Rows.dot(byHardware[row], closed[part / 2], leakSums, part);
+        int row = layout.optics.sourceRow(part / 2) + part % 2;
+        Kernels.dot(byHardware[row], closed[part / 2], leakSums, part);
       }
     }
   }
 
   private void drain(double[] gradient) {
     System.arraycopy(byDetectors, 0, gradient, 0, gradient.length);
-    warming.drain(gradient);
+    heaters.drain(gradient);
     if (!optical) {
       return;
     }
     double[] byRow = new double[engine.hardwareRows()];
     for (int row : hardwareRows) {
-      byRow[row] = Rows.drain(rowSums, row);
+      byRow[row] = Kernels.drain(rowSums, row);
     }
-    structure.optics.addGradient(values, byRow, gradient);
+    layout.optics.addGradient(values, byRow, gradient);
     // A closed input's field is its source's factor f times its leak z. The engine's derivative by
     // f therefore gives the one by z, when multiplied by f / conj(z).
     for (int input = 0; input < closed.length; input++) {
       double re = leak(input, 0);
       double im = leak(input, 1);
       double scale = hardware.sourceRe(input) / (re * re + im * im);
-      double byRe = Rows.drain(leakSums, 2 * input);
-      double byIm = Rows.drain(leakSums, 2 * input + 1);
-      gradient[structure.at(SWITCH_LEAKS, 2 * input)] += scale * (re * byRe - im * byIm);
-      gradient[structure.at(SWITCH_LEAKS, 2 * input + 1)] += scale * (re * byIm + im * byRe);
+      double byRe = Kernels.drain(leakSums, 2 * input);
+      double byIm = Kernels.drain(leakSums, 2 * input + 1);
+      gradient[layout.at(SWITCH_LEAKS, 2 * input)] += scale * (re * byRe - im * byIm);
+      gradient[layout.at(SWITCH_LEAKS, 2 * input + 1)] += scale * (re * byIm + im * byRe);
     }
   }
 
@@ -261,6 +259,6 @@ final class Misfit {
   }
 
   private double value(ParameterGroup group, int member) {
-    return values[structure.at(group, member)];
+    return values[layout.at(group, member)];
   }
 }

@@ -22,6 +22,9 @@ public record Noise(double floor, double steady, double proportional) {
   /** Errors of more standard deviations count as this many, so a glitch does not set the noise. */
   private static final double GLITCH = 6;
 
+  /** The least error of a dark port's power, against its mean power and the twin's own error. */
+  private static final double DARK_ERROR = 0.025;
+
   public Noise {
     InputException.require(
         floor >= 0 && steady > 0 && proportional >= 0, "the noise must be positive");
@@ -35,6 +38,11 @@ public record Noise(double floor, double steady, double proportional) {
   /** A square root that stays smooth through zero, as a noisy meter can read below it. */
   public static double amplitude(double power) {
     return power / Math.sqrt(Math.abs(power) + ROUNDING);
+  }
+
+  /** The inverse of {@link #amplitude}. */
+  public static double power(double amplitude) {
+    return amplitude * (Math.abs(amplitude) + Math.sqrt(amplitude * amplitude + 4 * ROUNDING)) / 2;
   }
 
   /** The standard deviation of a reading's amplitude. */
@@ -85,6 +93,19 @@ public record Noise(double floor, double steady, double proportional) {
       squares += Math.min(GLITCH * GLITCH, Math.pow(errors[i] / deviation(amplitudes[i]), 2));
     }
     return times(Math.sqrt(squares / errors.length));
+  }
+
+  /**
+   * This noise, but no less than a twin with this error has where a port is nearly dark. Random
+   * settings seldom darken a port, so they can make far too little of the error there.
+   */
+  public Noise allowingFor(double error) {
+    return new Noise(Math.max(floor, Math.pow(DARK_ERROR * error, 2)), steady, proportional);
+  }
+
+  /** Adds an independent error of this size at every amplitude. */
+  public Noise plus(double error) {
+    return new Noise(floor, steady + error * error, proportional);
   }
 
   /** Multiplies every standard deviation. */

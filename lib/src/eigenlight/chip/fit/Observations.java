@@ -1,32 +1,35 @@
 package eigenlight.chip.fit;
 
-import eigenlight.io.InputException;
+import com.google.common.primitives.Ints;
 import eigenlight.optics.ChipDesign;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
  * Readings laid out for the engine, one array for each heater and port. They are shuffled, and each
- * array runs on into its own start, so that any window of {@link Rows#LENGTH} is a fair batch.
+ * array runs on into its own start, so that a batch that starts anywhere is a fair sample.
  */
 public final class Observations {
+  /** Drives that differ by less than this are one setting, as read back from a driver. */
+  public static final double STILL = 0.02;
+
   final int count;
 
   /** Each port's mean reading, or zero for a dark port, which the fit leaves out. */
   final double[] meanWatts;
 
-  /** For each place in the arrays, the reading's place in the list that was given. */
+  /** For each place in the arrays, the number of its reading in the order that was given. */
   final int[] order;
 
   /**
-   * The mean drive and age, which the arrays leave out. Measured from there, an efficiency or a
-   * drift can change without moving the best offset.
+   * Each heater's mean drive, and the mean age, which the arrays leave out. Measured from there, an
+   * efficiency or a drift can change without moving the best offset.
    */
-  final double meanDrive;
+  final double[] meanDrives;
 
   final double meanAge;
   final float[][] drives;
@@ -38,45 +41,66 @@ public final class Observations {
   final float[] ages;
   final float[] earlier;
 
-  public Observations(ChipDesign design, List<Observation> readings, double[] meanWatts) {
-    InputException.require(
-        !readings.isEmpty() && meanWatts.length == design.ports(),
-        "a fit needs readings, and a mean power for each port");
-    count = readings.size();
+  /**
+   * Each table has a row for each reading.
+   *
+   * @param drives the phase that the design expects of each heater, in units of π
+   * @param ages thousands of readings since the present, so negative in the past
+   * @param earlier so many of the first readings belong to an earlier run than the present one
+   */
+  public Observations(
+      ChipDesign design,
+      double[][] drives,
+      List<List<Integer>> lit,
+      double[][] watts,
+      double[] ages,
+      int earlier,
+      double[] meanWatts) {
+    count = drives.length;
     this.meanWatts = meanWatts.clone();
-    List<Integer> shuffled = new ArrayList<>(IntStream.range(0, count).boxed().toList());
-    Collections.shuffle(shuffled, new Random(count));
-    order = shuffled.stream().mapToInt(i -> i).toArray();
-    meanDrive =
-        readings.stream().flatMapToDouble(r -> Arrays.stream(r.drives())).average().orElse(0);
-    meanAge = readings.stream().mapToDouble(Observation::age).average().orElse(0);
-    int length = count + Rows.LENGTH;
-    drives = new float[design.heaters()][length];
-    amplitudes = new float[design.ports()][length];
-    closed = new float[design.isSwitched() ? design.inputs() : 0][length];
-    ages = new float[length];
-    earlier = new float[length];
-    for (int at = 0; at < length; at++) {
-      put(at, readings.get(order[at % count]));
-    }
-  }
-
-  private Observations(Observations all, int count) {
-    this.count = count;
-    meanWatts = all.meanWatts;
     order = IntStream.range(0, count).toArray();
-    meanDrive = all.meanDrive;
-    meanAge = all.meanAge;
-    drives = all.drives;
-    amplitudes = all.amplitudes;
-    closed = all.closed;
-    ages = all.ages;
-    earlier = all.earlier;
+    Collections.shuffle(Ints.asList(order), new Random(count));
+    meanDrives = new double[design.heaters()];
+    Arrays.setAll(meanDrives, h -> Arrays.stream(drives).mapToDouble(row -> row[h]).sum() / count);
+    meanAge = Arrays.stream(ages).sum() / count;
+    this.drives = layOut(design.heaters(), order, (h, i) -> drives[i][h] - meanDrives[h]);
+    amplitudes =
+        layOut(
+            design.ports(),
+            order,
+            (port, i) ->
+                meanWatts[port] > 0 ? Noise.amplitude(watts[i][port] / meanWatts[port]) : 0);
+    int switches = design.isSwitched() ? design.inputs() : 0;
+    closed = layOut(switches, order, (input, i) -> lit.get(i).contains(input) ? 0 : 1);
+    this.ages = layOut(1, order, (row, i) -> ages[i] - meanAge)[0];
+    this.earlier = layOut(1, order, (row, i) -> i < earlier ? 1 : 0)[0];
   }
 
-  /** A random sample of at most this many. It shares the arrays. */
+  private Observations(Observations all, int[] places) {
+    count = places.length;
+    meanWatts = all.meanWatts;
+    order = Arrays.stream(places).map(at -> all.order[at]).toArray();
+    meanDrives = all.meanDrives;
+    meanAge = all.meanAge;
+    drives = layOut(all.drives.length, places, (h, at) -> all.drives[h][at]);
+    amplitudes = layOut(all.amplitudes.length, places, (port, at) -> all.amplitudes[port][at]);
+    closed = layOut(all.closed.length, places, (input, at) -> all.closed[input][at]);
+    ages = layOut(1, places, (row, at) -> all.ages[at])[0];
+    earlier = layOut(1, places, (row, at) -> all.earlier[at])[0];
+  }
+
+  /** The readings with these numbers, which they keep. There must be one at least. */
+  public Observations only(IntPredicate readings) {
+    return at(IntStream.range(0, count).filter(at -> readings.test(order[at])).toArray());
+  }
+
+  private Observations at(int[] places) {
+    return places.length == count ? this : new Observations(this, places);
+  }
+
+  /** A random sample of at most this many. */
   Observations sample(int most) {
-    return count <= most + Rows.LENGTH ? this : new Observations(this, most);
+    return at(IntStream.range(0, Math.min(count, most)).toArray());
   }
 
   int[] litPorts() {
@@ -99,23 +123,18 @@ public final class Observations {
     return Math.sqrt(squares / powers());
   }
 
-  private void put(int at, Observation reading) {
-    double[] given = reading.drives();
-    double[] watts = reading.watts();
-    InputException.require(
-        given.length == drives.length && watts.length == amplitudes.length,
-        "a reading does not have the chip's numbers of heaters and ports");
-    for (int heater = 0; heater < given.length; heater++) {
-      drives[heater][at] = (float) (given[heater] - meanDrive);
+  @FunctionalInterface
+  private interface Table {
+    double at(int row, int column);
+  }
+
+  private static float[][] layOut(int rows, int[] columns, Table table) {
+    float[][] laid = new float[rows][columns.length + Kernels.BATCH];
+    for (int row = 0; row < rows; row++) {
+      for (int at = 0; at < laid[row].length; at++) {
+        laid[row][at] = (float) table.at(row, columns[at % columns.length]);
+      }
     }
-    for (int port = 0; port < watts.length; port++) {
-      amplitudes[port][at] =
-          meanWatts[port] > 0 ? (float) Noise.amplitude(watts[port] / meanWatts[port]) : 0;
-    }
-    for (int input = 0; input < closed.length; input++) {
-      closed[input][at] = reading.lit().contains(input) ? 0 : 1;
-    }
-    ages[at] = (float) (reading.age() - meanAge);
-    earlier[at] = reading.earlier() ? 1 : 0;
+    return laid;
   }
 }

@@ -5,13 +5,15 @@ import eigenlight.optics.Hardware;
 import eigenlight.optics.Layer.Kind;
 import eigenlight.optics.Nonlinearities;
 import eigenlight.optics.Section;
-import eigenlight.optics.Section.Arm;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.complex.Complex;
+import org.apache.commons.math3.complex.ComplexUtils;
 
 /**
  * Turns a twin's optical parameters into the engine's {@link Hardware}, and carries the engine's
@@ -25,10 +27,10 @@ final class OpticalFlaws {
   private record Exponent(int place, double weight) {}
 
   /**
-   * One real number of the hardware: {@code scale·exp(Σ exponents)·(cos e + sense·sin e)}, where e
-   * is the error of a coupler's angle.
+   * One number of the hardware: {@code scale·exp(Σ exponents)·(cos e + sense·sin e)}, where e is
+   * the error of a coupler's angle. An arm's may also be turned by a fixed phase.
    *
-   * @param row as the engine numbers its derivatives
+   * @param row of its real part, as the engine numbers its derivatives
    */
   private record Factor(int row, double scale, List<Exponent> exponents, int split, int sense) {}
 
@@ -39,8 +41,10 @@ final class OpticalFlaws {
   private final int commonSplit;
   private final List<Factor> factors = new ArrayList<>();
 
-  /** For each row that belongs to a multiport coupler, the parameter that adds to it. */
-  private final Map<Integer, Integer> multiports = new HashMap<>();
+  /** For the row of each arm that has a fixed phase, the place of that phase. */
+  private final Map<Integer, Integer> fixedPhases = new HashMap<>();
+
+  final List<Multiport> multiports = new ArrayList<>();
 
   /** The place of the laser's level, or NONE on a linear chip. */
   final int laser;
@@ -50,16 +54,22 @@ final class OpticalFlaws {
     arms = design.arms();
     firstElementRow = 2 * (arms + design.sources());
     rows = firstElementRow + design.nonlinearElements() * design.nonlinearity().values().length;
-    boolean couplers = design.mesh().count(Kind.MZIS) + design.mesh().count(Kind.COUPLERS) > 0;
+    boolean couplers = design.sections().stream().anyMatch(OpticalFlaws::joinsPairs);
     commonSplit = numbering.add(ParameterGroup.SPLIT, couplers ? 1 : 0);
     int commonLoss = numbering.add(ParameterGroup.LOSS, couplers ? 2 : 0);
     laser = design.nonlinearElements() > 0 ? numbering.add(ParameterGroup.LASER) : NONE;
     for (Section section : design.sections()) {
-      if (section.kind() == Kind.MZIS || section.kind() == Kind.COUPLERS) {
+      if (joinsPairs(section)) {
         addCouplers(section, numbering, commonLoss);
+      } else if (section.kind() == Kind.MULTIPORT) {
+        section.couplers().forEach(each -> multiports.add(new Multiport(section, each, numbering)));
       } else if (section.layer() >= 0) {
-        addArms(section, numbering);
+        addJunctions(section, numbering);
       }
+    }
+    for (List<Integer> waveguide : UnheatedLoops.closingArms(design)) {
+      int place = numbering.add(ParameterGroup.FIXED_PHASES);
+      waveguide.forEach(arm -> fixedPhases.put(2 * arm, place));
     }
     addSources(numbering);
     addElements(numbering);
@@ -70,12 +80,17 @@ final class OpticalFlaws {
     for (int row = 0; row < firstElementRow; row += 2) {
       numbers[row] = 1;
     }
-    multiports.forEach((row, place) -> numbers[row] += values[place]);
+    forMultiportRows((row, place) -> numbers[row] += values[place]);
     for (Factor factor : factors) {
       double error = splitError(factor, values);
       numbers[factor.row] =
           size(factor, values) * (Math.cos(error) + factor.sense * Math.sin(error));
     }
+    fixedPhases.forEach(
+        (row, place) -> {
+          numbers[row + 1] = numbers[row] * Math.sin(values[place]);
+          numbers[row] *= Math.cos(values[place]);
+        });
     Hardware hardware =
         Hardware.IDEAL
             .withArms(Arrays.copyOf(numbers, 2 * arms))
@@ -94,10 +109,11 @@ final class OpticalFlaws {
 
   /** The engine's rows of derivatives that some parameter moves. */
   int[] rowsInUse() {
-    return IntStream.concat(
-            factors.stream().mapToInt(Factor::row), multiports.keySet().stream().mapToInt(r -> r))
-        .sorted()
-        .toArray();
+    IntStream.Builder used = IntStream.builder();
+    factors.forEach(factor -> used.add(factor.row));
+    fixedPhases.keySet().forEach(row -> used.add(row + 1));
+    forMultiportRows((row, place) -> used.add(row));
+    return used.build().sorted().toArray();
   }
 
   /** The row of the real part of a source's factor. */
@@ -107,12 +123,21 @@ final class OpticalFlaws {
 
   /** Adds to each parameter's derivative, given the derivatives by the engine's rows. */
   void addGradient(double[] values, double[] byRow, double[] gradient) {
-    multiports.forEach((row, place) -> gradient[place] += byRow[row]);
+    forMultiportRows((row, place) -> gradient[place] += byRow[row]);
     for (Factor factor : factors) {
       double error = splitError(factor, values);
       double cos = Math.cos(error);
       double sin = Math.sin(error);
       double scaled = byRow[factor.row] * size(factor, values);
+      Integer phase = fixedPhases.get(factor.row);
+      if (phase != null) {
+        // The derivative along the turned factor moves its size, and the one across it its phase.
+        Complex turned =
+            new Complex(byRow[factor.row], byRow[factor.row + 1])
+                .multiply(ComplexUtils.polar2Complex(size(factor, values), -values[phase]));
+        scaled = turned.getReal();
+        gradient[phase] += turned.getImaginary() * (cos + factor.sense * sin);
+      }
       for (Exponent exponent : factor.exponents) {
         gradient[exponent.place] += scaled * (cos + factor.sense * sin) * exponent.weight;
       }
@@ -121,6 +146,21 @@ final class OpticalFlaws {
         gradient[commonSplit] += scaled * (factor.sense * cos - sin);
       }
     }
+  }
+
+  private void forMultiportRows(BiConsumer<Integer, Integer> rowAndPlace) {
+    for (Multiport multiport : multiports) {
+      for (int i = 0; i < multiport.arms.length; i++) {
+        if (multiport.arms[i] != Section.OPEN) {
+          rowAndPlace.accept(2 * multiport.arms[i], multiport.place(i));
+          rowAndPlace.accept(2 * multiport.arms[i] + 1, multiport.place(i) + 1);
+        }
+      }
+    }
+  }
+
+  private static boolean joinsPairs(Section section) {
+    return section.kind() == Kind.MZIS || section.kind() == Kind.COUPLERS;
   }
 
   private double splitError(Factor factor, double[] values) {
@@ -138,39 +178,36 @@ final class OpticalFlaws {
   // cos(π/4 + e) and sin(π/4 + e) are cos e ∓ sin e times their designed values.
   private void addCouplers(Section section, Numbering numbering, int commonLoss) {
     int losses = numbering.add(ParameterGroup.LOSSES, section.inputs());
-    Map<Integer, Integer> splits = new HashMap<>();
-    for (int i = 0; i < section.arms().size(); i++) {
-      Arm arm = section.arms().get(i);
-      if (arm.isLost()) {
-        continue;
-      }
-      List<Exponent> exponents = new ArrayList<>(List.of(new Exponent(losses + arm.source(), 1)));
+    int splits = numbering.add(ParameterGroup.SPLITS, section.couplers().size());
+    for (int channel = 0; channel < section.inputs(); channel++) {
+      List<Exponent> exponents = new ArrayList<>(List.of(new Exponent(losses + channel, 1)));
       int split = NONE;
-      if (!section.arms().get(2 * arm.source() + 1).isLost()) {
-        int lowerChannel = section.arms().get(2 * arm.source()).target();
-        split =
-            splits.computeIfAbsent(lowerChannel, unused -> numbering.add(ParameterGroup.SPLITS));
-        exponents.add(new Exponent(commonLoss, 1));
+      int straight = 0;
+      for (int i = 0; i < section.couplers().size(); i++) {
+        List<Integer> inputs = section.couplers().get(i).inputs();
+        if (inputs.contains(channel)) {
+          split = splits + i;
+          straight = inputs.indexOf(channel);
+          exponents.add(new Exponent(commonLoss, 1));
+        }
       }
-      if (section.shifted().contains(arm.source())) {
+      if (section.shifted().contains(channel)) {
         exponents.add(new Exponent(commonLoss + 1, 1));
       }
-      int sense = arm.source() == arm.target() ? -1 : 1;
-      factors.add(new Factor(2 * (section.firstArm() + i), 1, exponents, split, sense));
+      for (int side = 0; side < section.armsPerChannel(); side++) {
+        if (!section.armsOf(channel).get(side).isLost()) {
+          int row = 2 * section.armNumber(channel, side);
+          factors.add(new Factor(row, 1, exponents, split, side == straight ? -1 : 1));
+        }
+      }
     }
   }
 
-  private void addArms(Section section, Numbering numbering) {
+  private void addJunctions(Section section, Numbering numbering) {
     for (int i = 0; i < section.arms().size(); i++) {
-      int row = 2 * (section.firstArm() + i);
-      if (section.arms().get(i).isLost()) {
-        continue;
-      }
-      if (section.kind() == Kind.MULTIPORT) {
-        multiports.put(row, numbering.add(ParameterGroup.MULTIPORTS));
-        multiports.put(row + 1, numbering.add(ParameterGroup.MULTIPORTS));
-      } else {
-        add(row, 1, List.of(new Exponent(numbering.add(ParameterGroup.ARM_AMPLITUDES), 1)));
+      if (!section.arms().get(i).isLost()) {
+        Exponent amplitude = new Exponent(numbering.add(ParameterGroup.ARM_AMPLITUDES), 1);
+        add(2 * (section.firstArm() + i), 1, List.of(amplitude));
       }
     }
   }

@@ -1,9 +1,12 @@
 package eigenlight.chip.fit;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 /**
  * One kind of parameter in a twin. All zeros is the chip as designed. Each group has a Gaussian
  * prior about zero. Where the prior's width is learnt from the readings, a flaw that the chip lacks
- * costs no readings.
+ * costs no readings. The names are keys in a twin's file, so none may change.
  */
 public enum ParameterGroup {
   /** Each heater's phase at 0 V, in radians. */
@@ -40,8 +43,10 @@ public enum ParameterGroup {
   LOSS(0.02, Prior.FIXED),
   /** The same for each waveguide in a layer of couplers. */
   LOSSES(0.005, Prior.LEARNT),
-  /** What each arm of a multiport coupler adds to a factor of 1, as real and imaginary part. */
-  MULTIPORTS(2, Prior.FIXED),
+  /** The phase of each waveguide that no heater's offset can stand in for, in radians. */
+  FIXED_PHASES(10, Prior.NONE),
+  /** A {@link Multiport}'s matrix. Its width is that of the matrix's departure from a unitary. */
+  MULTIPORTS(0.03, Prior.NONE),
   /** The logarithm of the laser's power. Only a nonlinearity can tell it from the ports' gains. */
   LASER(3, Prior.FIXED),
   /** The logarithm of a factor on each parameter of the nonlinearity, and of each element's. */
@@ -59,6 +64,10 @@ public enum ParameterGroup {
   /** How the phases and gains differed in an earlier run, for a refit on the readings of two. */
   PHASE_SHIFTS(0.01, Prior.LEARNT),
   GAIN_SHIFTS(0.01, Prior.LEARNT);
+
+  /** What readings of one run can show. */
+  public static final Set<ParameterGroup> ONE_RUN =
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(PHASE_SHIFTS, GAIN_SHIFTS)));
 
   /** With no prior, the width only limits the steps along directions that no detector sees. */
   enum Prior {

@@ -1,12 +1,16 @@
 package eigenlight.chip.fit;
 
-import eigenlight.io.InputException;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** What a device predicts for some readings, each at its own time, beside what was measured. */
 public final class Residuals {
   private final Observations readings;
+
+  /** For each port, the predicted amplitudes, laid out as the readings' own. */
   private final float[][] predicted;
+
+  /** For each reading's number, its place in those arrays. */
   private final int[] places;
 
   /** The predicted amplitudes and their errors, for every lit port of every reading. */
@@ -18,7 +22,7 @@ public final class Residuals {
   Residuals(Misfit misfit, Observations readings) {
     this.readings = readings;
     predicted = Arrays.stream(misfit.predicted).map(float[]::clone).toArray(float[][]::new);
-    places = new int[readings.count];
+    places = new int[1 + Arrays.stream(readings.order).max().orElse(0)];
     amplitudes = new double[readings.powers()];
     errors = new double[readings.powers()];
     int next = 0;
@@ -32,12 +36,8 @@ public final class Residuals {
   }
 
   public static Residuals of(FittedChip device, Observations readings) {
-    InputException.require(
-        readings.drives.length == device.structure.heaters
-            && readings.meanWatts.length == device.structure.ports,
-        "these readings are of another design");
     Misfit misfit = new Misfit(device, readings, true, false);
-    misfit.all(Warming.centred(device, readings), null);
+    misfit.all(HeaterBatch.centred(device, readings), null);
     return new Residuals(misfit, readings);
   }
 
@@ -46,20 +46,22 @@ public final class Residuals {
     return Math.sqrt(Arrays.stream(errors).map(e -> e * e).average().orElse(0));
   }
 
-  /** The same measure between the predictions of two devices. */
+  /** The same measure between two devices' predictions, with these as the typical amplitudes. */
   double distance(Residuals other) {
     double squares = 0;
-    for (int i = 0; i < amplitudes.length; i++) {
-      squares += Math.pow(amplitudes[i] - other.amplitudes[i], 2);
+    for (int port : readings.litPorts()) {
+      float[] own = predicted[port];
+      float[] others = other.predicted[port];
+      squares +=
+          IntStream.range(0, readings.count).mapToDouble(i -> Math.pow(own[i] - others[i], 2)).sum()
+              / IntStream.range(0, readings.count).mapToDouble(i -> own[i] * own[i]).sum();
     }
-    return Math.sqrt(squares / amplitudes.length);
+    return Math.sqrt(squares / readings.litPorts().length);
   }
 
-  public double predictedWatts(int reading, int port) {
-    // The root of amplitude² · (power + ROUNDING) = power².
-    double amplitude = predicted[port][places[reading]];
-    double root = Math.sqrt(amplitude * amplitude + 4 * Noise.ROUNDING);
-    return readings.meanWatts[port] * amplitude * (Math.abs(amplitude) + root) / 2;
+  /** The amplitude that was predicted, as {@link Noise} defines it. */
+  public double amplitude(int reading, int port) {
+    return predicted[port][places[reading]];
   }
 
   /** The noise that explains these errors. */

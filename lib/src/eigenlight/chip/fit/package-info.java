@@ -1,28 +1,31 @@
 //SOURCES Annealing.java
 //SOURCES BlindFit.java
 //SOURCES Crosstalk.java
+//SOURCES FirstLayers.java
 //SOURCES FittedChip.java
 //SOURCES Floorplan.java
-//SOURCES Frontier.java
+//SOURCES HeaterBatch.java
 //SOURCES HeaterPlan.java
 //SOURCES HeaterScan.java
 //SOURCES Heaters.java
 //SOURCES HiddenPhases.java
+//SOURCES Kernels.java
+//SOURCES Layout.java
 //SOURCES Lbfgs.java
 //SOURCES Misfit.java
+//SOURCES Multiport.java
+//SOURCES MultiportSweeps.java
 //SOURCES Noise.java
 //SOURCES Numbering.java
-//SOURCES Observation.java
 //SOURCES Observations.java
 //SOURCES OpticalFlaws.java
 //SOURCES ParameterGroup.java
 //SOURCES Partition.java
-//SOURCES Programming.java
 //SOURCES Refinement.java
 //SOURCES Residuals.java
-//SOURCES Rows.java
-//SOURCES Structure.java
-//SOURCES Warming.java
+//SOURCES RivalFits.java
+//SOURCES SettingSearch.java
+//SOURCES UnheatedLoops.java
 
 /** The twin's parameters, and how they are fitted to readings through the engine. */
 package eigenlight.chip.fit;

@@ -39,25 +39,20 @@ class FitTest {
     return device;
   }
 
-  private static List<Observation> readings(
-      FittedChip device, SplittableRandom random, boolean now) {
+  private static Observations readings(FittedChip device, SplittableRandom random, boolean now) {
     ChipDesign design = device.design();
-    List<Observation> readings = new ArrayList<>();
+    double[][] drives = new double[70][];
+    double[][] watts = new double[70][];
+    List<List<Integer>> lit = new ArrayList<>();
     for (int i = 0; i < 70; i++) {
-      double[] drives = random.doubles(design.heaters(), 0, 2.4).toArray();
-      List<Integer> lit = design.isSwitched() ? List.of(i % 2, 2) : design.lit();
-      double[] phases = device.heaters().phases(device.heaters().heats(drives));
-      readings.add(
-          new Observation(
-              drives, lit, device.watts(phases, lit), now ? 0 : -i / 70.0, !now && i % 3 == 0));
+      drives[i] = random.doubles(design.heaters(), 0, 2.4).toArray();
+      lit.add(design.isSwitched() ? List.of(i % 2, 2) : design.lit());
+      watts[i] = device.watts(device.phases(drives[i]), lit.get(i));
     }
-    return readings;
-  }
-
-  private static Observations laidOut(ChipDesign design, List<Observation> readings) {
+    double[] ages = IntStream.range(0, 70).mapToDouble(i -> now ? 0 : -i / 70.0).toArray();
     double[] means = new double[design.ports()];
-    Arrays.setAll(means, p -> readings.stream().mapToDouble(r -> r.watts()[p]).average().orElse(0));
-    return new Observations(design, readings, means);
+    Arrays.setAll(means, p -> Arrays.stream(watts).mapToDouble(row -> row[p]).average().orElse(0));
+    return new Observations(design, drives, lit, watts, ages, now ? 0 : 23, means);
   }
 
   @ParameterizedTest
@@ -65,9 +60,10 @@ class FitTest {
   void theVectorFitPredictsWhatTheTwinDoes(ChipDesign design) {
     SplittableRandom random = new SplittableRandom(1);
     FittedChip device = randomDevice(design, random);
-    Observations readings = laidOut(design, readings(device, random, true));
+    Observations readings = readings(device, random, true);
     assertEquals(0, Residuals.of(device, readings).error(), 2e-5);
-    FittedChip back = Warming.uncentred(device, Warming.centred(device, readings), readings);
+    FittedChip back =
+        HeaterBatch.uncentred(device, HeaterBatch.centred(device, readings), readings);
     assertArrayEquals(device.values(), back.values(), 1e-12);
   }
 
@@ -75,10 +71,10 @@ class FitTest {
   @MethodSource("designs")
   void everyGroupsGradientMatchesCentralDifferences(ChipDesign design) {
     SplittableRandom random = new SplittableRandom(2);
-    Observations readings = laidOut(design, readings(randomDevice(design, random), random, false));
+    Observations readings = readings(randomDevice(design, random), random, false);
     FittedChip device = randomDevice(design, random);
     Misfit misfit = new Misfit(device, readings, true, true);
-    double[] values = Warming.centred(device, readings);
+    double[] values = HeaterBatch.centred(device, readings);
     double[] gradient = new double[values.length];
     misfit.all(values, gradient);
     for (ParameterGroup group : ParameterGroup.values()) {
@@ -86,12 +82,12 @@ class FitTest {
       double[] direction = new double[values.length];
       double slope = 0;
       double length = 0;
-      for (int place : device.structure.places(group)) {
+      for (int place : device.layout.places(group)) {
         direction[place] = gradient[place] * random.nextDouble(0.2, 1);
         slope += direction[place] * gradient[place];
         length = Math.hypot(length, direction[place]);
       }
-      if (device.structure.places(group).length > 0) {
+      if (device.layout.places(group).length > 0) {
         assertTrue(slope > 0, group + " has no effect");
         double step = Math.min(2e-3 / slope, 0.01 / length);
         double rise = misfit.all(moved(values, step, direction), null);

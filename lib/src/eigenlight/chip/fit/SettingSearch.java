@@ -1,5 +1,6 @@
 package eigenlight.chip.fit;
 
+import eigenlight.chip.fit.HeaterPlan.Found;
 import eigenlight.engine.Propagator;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
@@ -13,7 +14,7 @@ import org.apache.commons.math3.complex.Complex;
  * port and input and up to one scale. It descends through the engine, so it suits any mesh and
  * makes up for the flaws, where a decomposition would hold for an ideal mesh of one shape.
  */
-public final class Programming {
+final class SettingSearch {
   private static final int MAX_STARTS = 12;
   private static final int MAX_STEPS = 600;
 
@@ -26,16 +27,7 @@ public final class Programming {
   /** A lossy mesh can meet a target at any level. This much reward makes it choose a high one. */
   private static final double BRIGHTNESS = 1e-3;
 
-  /**
-   * The best heats that were found.
-   *
-   * @param fidelity |Σ conj(target)·field| over both norms, at the best phases of ports and inputs
-   * @param amplitudeFidelity the same for the magnitudes alone, which is what power meters can test
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Each result is new, and is the caller's own.
-  public record Result(double[] heats, double fidelity, double amplitudeFidelity) {}
-
-  private final HeaterPlan driving;
+  private final HeaterPlan plan;
   private final int heaters;
   private final int columns;
   private final Propagator engine;
@@ -48,10 +40,10 @@ public final class Programming {
   private final float[][] byFields;
   private double fidelity;
 
-  private Programming(HeaterPlan driving, Complex[][] wanted, double[] portWeights) {
-    this.driving = driving;
+  private SettingSearch(HeaterPlan plan, Complex[][] wanted, double[] portWeights) {
+    this.plan = plan;
     this.portWeights = portWeights;
-    ChipDesign design = driving.device.design();
+    ChipDesign design = plan.device.design();
     heaters = design.heaters();
     columns = wanted[0].length;
     engine = new Propagator(design);
@@ -75,67 +67,54 @@ public final class Programming {
     byFields = new float[2 * design.ports()][columns];
   }
 
-  /** For the mesh's own matrix, {@code [port][input]}, without the couplings in and out. */
-  public static Result ofMatrix(HeaterPlan driving, Complex[][] matrix) {
-    ChipDesign design = driving.device.design();
+  static Found forMatrix(HeaterPlan plan, Complex[][] matrix) {
+    ChipDesign design = plan.device.design();
     InputException.require(
         design.inputs() <= Propagator.CAPACITY && !design.hasModulators(),
         "a matrix can be set on a mesh of up to " + Propagator.CAPACITY + " plain inputs");
-    InputException.require(
-        matrix.length == design.ports()
-            && Arrays.stream(matrix).allMatch(row -> row.length == design.inputs()),
-        "this mesh needs a matrix of "
-            + design.ports()
-            + " rows and "
-            + design.inputs()
-            + " columns");
     double[] even = new double[design.ports()];
     Arrays.fill(even, 1);
-    Programming search = new Programming(driving, matrix, even);
-    search.engine.use(driving.device.hardware().withSources(new double[0]));
+    SettingSearch search = new SettingSearch(plan, matrix, even);
+    search.engine.use(plan.device.hardware().withSources(new double[0]));
     for (int input = 0; input < design.inputs(); input++) {
       search.sources[2 * input][input] = 1;
     }
     return search.run();
   }
 
-  /** For each port's share of the power, as the meters read it. Dark ports have the gain 0. */
-  public static Result ofPowers(
-      HeaterPlan driving, List<Integer> lit, double[] shares, double[] gains) {
-    int ports = driving.device.design().ports();
-    InputException.require(
-        shares.length == ports && gains.length == ports,
-        "this chip needs " + ports + " powers, one for each port, not " + shares.length);
+  static Found forPowers(HeaterPlan plan, List<Integer> lit, double[] shares, double[] gains) {
+    int ports = shares.length;
     Complex[][] column = new Complex[ports][];
     Arrays.setAll(column, port -> new Complex[] {new Complex(Math.sqrt(shares[port]))});
-    Programming search =
-        new Programming(driving, column, Arrays.stream(gains).map(Math::sqrt).toArray());
-    search.engine.use(driving.device.hardware());
-    driving.device.setSources(lit, search.sources, 0);
+    SettingSearch search =
+        new SettingSearch(plan, column, Arrays.stream(gains).map(Math::sqrt).toArray());
+    search.engine.use(plan.device.hardware());
+    plan.device.setSources(lit, search.sources, 0);
     return search.run();
   }
 
   // A point holds a phase or a heat for each heater, and then a phase for each column.
-  private Result run() {
+  private Found run() {
     SplittableRandom random = new SplittableRandom(1);
     double[] scales = new double[heaters + columns];
-    Arrays.setAll(scales, i -> i < heaters && driving.reach(i) == 0 ? 0 : columns);
-    double[] cold = driving.device.heaters().phases(new double[heaters]);
-    Result best = new Result(new double[heaters], -1, -1);
-    for (int start = 0; start < MAX_STARTS && best.fidelity < GOOD_ENOUGH; start++) {
+    Arrays.setAll(scales, i -> i < heaters && plan.reach(i) == 0 ? 0 : columns);
+    double[] cold = plan.device.heaters().phases(plan.leastHeats);
+    Found best = new Found(new double[heaters], -1, -1);
+    for (int start = 0; start < MAX_STARTS && best.fidelity() < GOOD_ENOUGH; start++) {
       double[] point = new double[scales.length];
       Arrays.setAll(point, i -> scales[i] == 0 ? cold[i] : random.nextDouble(-Math.PI, Math.PI));
       descend(this::ofPhases, point, scales);
-      System.arraycopy(driving.heats(Arrays.copyOf(point, heaters)), 0, point, 0, heaters);
+      System.arraycopy(plan.heats(Arrays.copyOf(point, heaters)), 0, point, 0, heaters);
       // The spare heaters have turned the inputs' phases, so those are found again first.
       double[] inputsOnly = scales.clone();
       Arrays.fill(inputsOnly, 0, heaters, 0);
       descend(this::ofHeats, point, inputsOnly);
       descend(this::ofHeats, point, scales);
-      Arrays.setAll(point, i -> i < heaters ? driving.within(i, point[i]) : point[i]);
+      Arrays.setAll(point, i -> i < heaters ? plan.within(i, point[i]) : point[i]);
       ofHeats(point, new double[point.length]);
-      if (fidelity > best.fidelity) {
-        best = new Result(Arrays.copyOf(point, heaters), fidelity, amplitudeFidelity());
+      if (fidelity > best.fidelity()) {
+        double[] drives = plan.drivesOf(Arrays.copyOf(point, heaters));
+        best = new Found(drives, fidelity, amplitudeFidelity());
       }
     }
     return best;
@@ -148,13 +127,13 @@ public final class Programming {
   }
 
   private double ofHeats(double[] point, double[] gradient) {
-    Heaters thermal = driving.device.heaters();
+    Heaters thermal = plan.device.heaters();
     double[] asPhases = point.clone();
     System.arraycopy(thermal.phases(Arrays.copyOf(point, heaters)), 0, asPhases, 0, heaters);
     double cost = ofPhases(asPhases, gradient);
     double[] byHeats = thermal.byHeats(Arrays.copyOf(gradient, heaters));
     for (int heater = 0; heater < heaters; heater++) {
-      double excess = point[heater] - driving.within(heater, point[heater]);
+      double excess = point[heater] - plan.within(heater, point[heater]);
       cost += STIFFNESS * excess * excess;
       gradient[heater] = byHeats[heater] + 2 * STIFFNESS * excess;
     }

@@ -4,23 +4,23 @@ import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * Vector kernels on rows that hold one number for each of {@link #LENGTH} readings. Sums are kept
+ * Vector kernels on rows that hold one number for each of {@link #BATCH} readings. Sums are kept
  * lane by lane until {@link #drain}, because the order of a vector's own reduction changes when the
  * JIT compiles it, and a fit would then depend on timing.
  */
-final class Rows {
-  static final int LENGTH = 64;
+final class Kernels {
+  static final int BATCH = 64;
 
   private static final VectorSpecies<Float> SPECIES =
-      FloatVector.SPECIES_PREFERRED.length() <= LENGTH / 4
+      FloatVector.SPECIES_PREFERRED.length() <= BATCH / 4
           ? FloatVector.SPECIES_PREFERRED
           : FloatVector.SPECIES_512;
   private static final int LANES = SPECIES.length();
 
-  private Rows() {}
+  private Kernels() {}
 
-  static float[][] of(int count) {
-    return new float[count][LENGTH];
+  static float[][] rows(int count) {
+    return new float[count][BATCH];
   }
 
   /** Room for this many sums. */
@@ -29,28 +29,28 @@ final class Rows {
   }
 
   /** {@code out = constant + a·x + b·y}. */
-  static void combine(float constant, float a, float[] x, float b, float[] y, float[] out) {
-    for (int i = 0; i < LENGTH; i += LANES) {
+  static void combine(double constant, double a, float[] x, double b, float[] y, float[] out) {
+    for (int i = 0; i < BATCH; i += LANES) {
       load(y, i).fma(all(b), load(x, i).fma(all(a), all(constant))).intoArray(out, i);
     }
   }
 
   /** {@code out += a·x}. */
-  static void add(float a, float[] x, float[] out) {
-    for (int i = 0; i < LENGTH; i += LANES) {
+  static void add(double a, float[] x, float[] out) {
+    for (int i = 0; i < BATCH; i += LANES) {
       load(x, i).fma(all(a), load(out, i)).intoArray(out, i);
     }
   }
 
   static void square(float[] x, float[] out) {
-    for (int i = 0; i < LENGTH; i += LANES) {
+    for (int i = 0; i < BATCH; i += LANES) {
       load(x, i).mul(load(x, i)).intoArray(out, i);
     }
   }
 
   /** {@code out += Σ weights[k]·rows[chosen[k]]}, four vectors at a time to hide the latency. */
-  static void addAll(float[] weights, float[][] rows, int[] chosen, float[] out) {
-    for (int i = 0; i < LENGTH; i += 4 * LANES) {
+  static void addAll(double[] weights, float[][] rows, int[] chosen, float[] out) {
+    for (int i = 0; i < BATCH; i += 4 * LANES) {
       FloatVector a = load(out, i);
       FloatVector b = load(out, i + LANES);
       FloatVector c = load(out, i + 2 * LANES);
@@ -73,8 +73,17 @@ final class Rows {
   /** Adds {@code Σ x·y} to one of the sums. */
   static void dot(float[] x, float[] y, float[] sums, int which) {
     FloatVector sum = load(sums, which * LANES);
-    for (int i = 0; i < LENGTH; i += LANES) {
+    for (int i = 0; i < BATCH; i += LANES) {
       sum = load(x, i).fma(load(y, i), sum);
+    }
+    sum.intoArray(sums, which * LANES);
+  }
+
+  /** Adds {@code Σ x} to one of the sums. */
+  static void sum(float[] x, float[] sums, int which) {
+    FloatVector sum = load(sums, which * LANES);
+    for (int i = 0; i < BATCH; i += LANES) {
+      sum = load(x, i).add(sum);
     }
     sum.intoArray(sums, which * LANES);
   }
@@ -95,7 +104,7 @@ final class Rows {
     return FloatVector.fromArray(SPECIES, array, at);
   }
 
-  private static FloatVector all(float value) {
-    return FloatVector.broadcast(SPECIES, value);
+  private static FloatVector all(double value) {
+    return FloatVector.broadcast(SPECIES, (float) value);
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** The parameters that a twin of one design has, and their places in one vector. Immutable. */
-final class Structure {
+final class Layout {
   final ChipDesign design;
   final int heaters;
   final int ports;
@@ -20,7 +20,7 @@ final class Structure {
 
   private final Map<ParameterGroup, int[]> places = new EnumMap<>(ParameterGroup.class);
 
-  Structure(ChipDesign design) {
+  Layout(ChipDesign design) {
     this.design = design;
     heaters = design.heaters();
     ports = design.ports();
