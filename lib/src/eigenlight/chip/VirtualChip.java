@@ -163,14 +163,8 @@ public final class VirtualChip implements Chip {
   }
 
   /** The fields at the ports, which no real bench can see. */
-  Phasor[] fields(double[] settings, List<Integer> lit) {
-    return Arrays.stream(portFields(settings, lit))
-        .map(z -> new Phasor(z.real, z.imaginary))
-        .toArray(Phasor[]::new);
-  }
-
   synchronized Complex_F64[] portFields(double[] settings, List<Integer> lit) {
-    check(settings);
+    requireInRange(settings);
     Reading.requireLit(design, lit);
     double[] heats = heaters.heats(settings);
     double[] phases = heaters.phases(heats);
@@ -221,24 +215,5 @@ public final class VirtualChip implements Chip {
     return design.budget().has(Budget.Key.LASER_MILLIWATTS)
         ? 1e-3 * design.detectedMilliwatts(1)
         : USUAL_WATTS_PER_INTENSITY;
-  }
-
-  private void check(double[] settings) {
-    if (settings.length != design.heaters()) {
-      String what = design.isCurrentDriven() ? "currents" : "voltages";
-      throw new InputException(
-          "a reading needs " + design.heaters() + " " + what + ", not " + settings.length);
-    }
-    for (int heater = 0; heater < settings.length; heater++) {
-      if (!(settings[heater] >= 0 && settings[heater] <= design.maxSetting())) {
-        throw new InputException(
-            Text.format(
-                "%s takes 0 to %s %s, not %s",
-                design.describeHeater(heater),
-                design.maxSetting(),
-                design.unit(),
-                settings[heater]));
-      }
-    }
   }
 }

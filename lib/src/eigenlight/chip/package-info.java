@@ -16,7 +16,6 @@
 //SOURCES LogHeader.java
 //SOURCES MatrixRows.java
 //SOURCES Perturbation.java
-//SOURCES Phasor.java
 //SOURCES PortLevels.java
 //SOURCES Program.java
 //SOURCES Reading.java

@@ -465,11 +465,6 @@ public final class ChipDesign {
         : 0;
   }
 
-  /** The same step in volts, across the design's resistance if the current is set. */
-  public double dacVolts() {
-    return dacStep() * (piVolts() / piSetting());
-  }
-
   public Budget budget() {
     return budget;
   }

@@ -61,11 +61,6 @@ public record Section(
     elements = List.copyOf(elements);
   }
 
-  /** The heater of its lowest shifter. */
-  public int firstHeater() {
-    return heaters.isEmpty() ? 0 : heaters.get(0);
-  }
-
   /** Two, the lower and the upper one, except beside a multiport coupler. */
   public int armsPerChannel() {
     return arms.size() / inputs;
