@@ -33,6 +33,26 @@ class PredictTest {
     assertEquals(measured, Files.readString(folder.resolve("powers.kept-1.csv")));
   }
 
+  @Test
+  void currentsMayStandUnderTheHeatersNamesAndMicroampsAreRefused() throws IOException {
+    Twin twin =
+        twinOf(
+            ChipDesign.clements(2)
+                .withHeaterNames(List.of("in", "mid"))
+                .withCurrentDrive(8)
+                .watched(1));
+    double watts = twin.predict(new double[] {2, 5})[0];
+    for (String table : List.of("milliamps0,milliamps1\n2,5\n", "mid (mA),in\n5,2\n")) {
+      Files.writeString(folder.resolve("mine.csv"), table);
+      assertEquals(watts, predict("mine.csv").numberColumn("watts0").getDouble(0), 1e-6 * watts);
+    }
+    String earlier = Files.readString(folder.resolve("powers.csv"));
+    Files.writeString(folder.resolve("mine.csv"), "in,mid\n1,1\n2000,5000\n");
+    Scripts.run(folder, "predict", "mine.csv", "--twin", "twin.json", "--out", ".")
+        .assertRefused("line 3");
+    assertEquals(earlier, Files.readString(folder.resolve("powers.csv")));
+  }
+
   private Twin twinOf(ChipDesign design) {
     Twin twin = Calibration.of(VirtualChip.of(design, 1)).twin();
     twin.save(folder.resolve("twin.json"));
