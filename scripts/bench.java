@@ -63,6 +63,7 @@ final class bench implements Runnable {
 
   @Override
   public void run() {
+    options.refuseFigureOptions();
     Output output = new Output(options.folder());
     Map<String, Double> chipPeers = peers("peers.py", "chip");
     Dataset small = Datasets.paper(2);

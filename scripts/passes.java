@@ -112,7 +112,7 @@ final class passes implements Runnable {
       String name = baseline == Baseline.LINEAR ? "linear fit" : "constant";
       double error =
           report(task, name + ", same steps", baseline.evaluate(data, data.test(), Form.CENTRED));
-      plot.level(name, baseline == Baseline.LINEAR ? Mark.DASHED : Mark.DOTTED, error);
+      plot.level(name, baseline == Baseline.LINEAR ? Mark.DASHED : Mark.DASH_DOT, error);
     }
   }
 

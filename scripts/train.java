@@ -11,7 +11,6 @@ import eigenlight.data.Dataset;
 import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Form;
-import eigenlight.data.NormalDomain;
 import eigenlight.data.Question;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
@@ -274,7 +273,7 @@ final class train implements Runnable {
           shape == null ? Networks.scaled(n, 0) : Networks.scaled(n, 0).with(Mesh.parse(shape));
     } else if (shape != null) {
       network = Network.of(n, Mesh.parse(shape));
-    } else if (data.domain() instanceof NormalDomain) {
+    } else if (data.domain().equals(Datasets.papersDomain(8))) {
       network = Networks.phaseFedScaled();
     } else {
       network = signed || hermitian || n > 4 ? Networks.general(n, passes) : Networks.paperChip(n);
@@ -289,7 +288,7 @@ final class train implements Runnable {
   }
 
   private boolean isPapersDeepNetwork(Dataset data) {
-    return choice == Choice.PAPER && data.domain() instanceof NormalDomain;
+    return choice == Choice.PAPER && data.domain().equals(Datasets.papersDomain(8));
   }
 
   private Recipe recipe(Dataset data, @Nullable Model shipped) {

@@ -20,10 +20,9 @@ public enum Baseline {
 
   /** The same after a model's exact steps, which shows how much those do by themselves. */
   public Evaluation evaluate(Dataset data, Samples samples, Form form) {
-    Examples training = data.training().in(form, data.question()).examples();
-    return samples
-        .in(form, data.question())
-        .evaluate(rows -> predict(training, rows), data.domain().tolerance());
+    Examples training = data.training().examples(form, data.question());
+    return samples.evaluate(
+        form, data.question(), rows -> predict(training, rows), data.domain().tolerance());
   }
 
   /** Fits some rows and predicts the targets of others, row after row. */

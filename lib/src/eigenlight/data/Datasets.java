@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -55,6 +56,7 @@ public final class Datasets {
     return split(papersDomain(order), family, TEST, validation, training);
   }
 
+  /** The domain of the paper's matrices of one order. */
   public static Domain papersDomain(int order) {
     return order == 8 ? new NormalDomain(10) : new NonNegativeDomain(order == 2 ? 10 : 5);
   }
@@ -120,6 +122,24 @@ public final class Datasets {
     Supplier<SymmetricMatrix> assorted = Families.assorted(question, SEED);
     Supplier<SymmetricMatrix> family = () -> SignedDomain.standardForm(assorted.get()).matrix();
     return split(new SignedDomain(), family, 5000, 5000, training);
+  }
+
+  /**
+   * The standard dataset of a domain, with at most this many training matrices, if it has one.
+   *
+   * @param extended whether the paper's domains get more to learn from than the paper had
+   */
+  public static Optional<Dataset> standard(
+      Domain domain, Question question, int training, boolean extended) {
+    int order = question.order();
+    if (domain instanceof SignedDomain) {
+      return Optional.of(assorted(question, training));
+    } else if (!domain.equals(papersDomain(order))) {
+      return Optional.empty();
+    }
+    Dataset data = extended ? extended(order) : paper(order);
+    return Optional.of(
+        new Dataset(domain, data.training().first(training), data.validation(), data.test()));
   }
 
   /** Your own family, from a file of matrices. */

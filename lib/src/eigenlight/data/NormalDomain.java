@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** Matrices that could pass for a draw of independent normal elements, as in the paper's Fig. 6. */
-public record NormalDomain(double sigma) implements Domain {
+record NormalDomain(double sigma) implements Domain {
   // In standard deviations: wide enough for every one of a million draws.
   private static final double LIMIT = 6.5;
 
-  public NormalDomain {
+  NormalDomain {
     InputException.require(sigma > 0, "a domain's sigma must be positive");
   }
 

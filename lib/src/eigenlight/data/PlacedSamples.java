@@ -3,7 +3,7 @@ package eigenlight.data;
 import java.util.function.Function;
 
 /** A set of matrices in one {@link Form}, with the way back to their own eigenvalues. */
-public final class PlacedSamples {
+final class PlacedSamples {
   private final Samples samples;
   private final Examples examples;
   private final double[] scales;
@@ -34,12 +34,12 @@ public final class PlacedSamples {
   }
 
   /** The placed matrices as rows of inputs and targets. */
-  public Examples examples() {
+  Examples examples() {
     return examples;
   }
 
   /** Scores the eigenvalues among a predictor's outputs, which it gives row after row. */
-  public Evaluation evaluate(Function<Examples, double[]> predictor, double tolerance) {
+  Evaluation evaluate(Function<Examples, double[]> predictor, double tolerance) {
     double[] placed = predictor.apply(examples);
     if (placed.length != scales.length * examples.outputs()) {
       throw new IllegalArgumentException(placed.length + " predictions for " + examples);

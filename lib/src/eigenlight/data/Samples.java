@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Matrices of one order with their exact eigenvalues, stored flat. An immutable list. */
@@ -81,12 +82,18 @@ public final class Samples extends AbstractList<SymmetricMatrix> {
         Objects.checkIndex(sample, size()) * order + Objects.checkIndex(index, order)];
   }
 
-  /** The same matrices after a form's exact steps, as training takes them. */
-  public PlacedSamples in(Form form) {
-    return in(form, new Question(order, isComplex(), false));
+  /** The matrices after a form's exact steps, as rows of inputs and targets. */
+  public Examples examples(Form form, Question question) {
+    return in(form, question).examples();
   }
 
-  public PlacedSamples in(Form form, Question question) {
+  /** Scores the eigenvalues that a predictor gives for those rows, one row after another. */
+  public Evaluation evaluate(
+      Form form, Question question, Function<Examples, double[]> predictor, double tolerance) {
+    return in(form, question).evaluate(predictor, tolerance);
+  }
+
+  private PlacedSamples in(Form form, Question question) {
     return placed.computeIfAbsent(
         List.of(form, question), key -> new PlacedSamples(this, form, question));
   }

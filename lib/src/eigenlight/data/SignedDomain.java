@@ -8,7 +8,7 @@ import java.util.Optional;
  * Every symmetric or Hermitian matrix, in a standard form: a falling diagonal centred on zero, a
  * non-negative first row, and a largest element of 5.
  */
-public record SignedDomain() implements Domain {
+record SignedDomain() implements Domain {
   /** As for the paper's 3×3 and 4×4 matrices, so that its tolerance of 1 means the same. */
   static final double LARGEST = 5;
 

@@ -262,14 +262,12 @@ public final class Network {
 
   /** How many heaters, from the first, get another phase from the feed for every row. */
   public int fedHeaters() {
-    return feed() == Feed.PHASES
-        ? chip.heaters()
-        : feed() == Feed.MODULATORS ? chip.modulatorHeaters() : 0;
+    return feed().fedHeaters(chip);
   }
 
   /** The first heater in {@link Part#PHASES}. A feed of fields sets the modulators by itself. */
   public int firstHeater() {
-    return feed().setsPhases() ? 0 : chip.modulatorHeaters();
+    return feed().firstHeater(chip);
   }
 
   /** The multiplications that the electronics do for one row, into the chip and out of it. */
@@ -290,8 +288,7 @@ public final class Network {
 
   /** Names each nonlinear step that software takes before the light, or is empty. */
   public String electronicNonlinearity() {
-    boolean root =
-        !feed().setsPhases() && encoding() == Encoding.INTENSITY && feed() != Feed.DIRECT;
+    boolean root = encoding() == Encoding.INTENSITY && feed() != Feed.DIRECT;
     String clip = "clip each field to " + Text.brief(fieldLimit);
     if (Double.isFinite(fieldLimit)) {
       return "its electronics " + (root ? "take a square root and " : "") + clip;

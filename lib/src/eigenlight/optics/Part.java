@@ -33,19 +33,11 @@ public enum Part {
   GAINS;
 
   public int size(Network network) {
-    Feed feed = network.feed();
-    int fields = network.chip().inputs() * (network.encoding() == Encoding.COMPLEX ? 2 : 1);
-    int biases = feed == Feed.SCALED || feed == Feed.LINEAR ? fields : 0;
     boolean affine = network.detector() == Detector.AFFINE;
     int offsets = affine || network.detector() == Detector.PER_PORT ? network.outputs() : 0;
     return switch (this) {
       case PHASES -> network.firstPhase(network.passes());
-      case WEIGHTS ->
-          feed == Feed.SCALED
-              ? biases
-              : biases * network.features() + network.fedWeights(network.passes());
-      case BIAS -> biases;
-      case LOG_INPUT_RATIO -> feed.setsPhases() ? 0 : 1;
+      case WEIGHTS, BIAS, LOG_INPUT_RATIO -> network.feed().size(this, network);
       case LOG_OUTPUT_RATIO -> 1;
       case PORT_SCALES -> offsets * (affine ? network.signals() : 1);
       case PORT_OFFSETS -> offsets;

@@ -9,7 +9,6 @@ import eigenlight.data.Form;
 import eigenlight.data.Placement;
 import eigenlight.data.Question;
 import eigenlight.data.Samples;
-import eigenlight.data.SignedDomain;
 import eigenlight.data.SymmetricMatrix;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -176,12 +175,12 @@ public final class Model {
   public Evaluation evaluate(Samples samples, Function<Examples, double[]> predictor) {
     question.requireOrder(samples.order());
     samples.requireWithin(domain);
-    return samples.in(form, question).evaluate(predictor, domain.tolerance());
+    return samples.evaluate(form, question, predictor, domain.tolerance());
   }
 
   /** Matrices within the domain, after the exact steps, as rows of inputs and targets. */
   public Examples examples(Samples samples) {
-    return samples.in(form, question).examples();
+    return samples.examples(form, question);
   }
 
   /**
@@ -189,20 +188,8 @@ public final class Model {
    * validation and test sets do not depend on that number. A model of a user's own family has none.
    */
   public Optional<Dataset> standardData(int training) {
-    int order = order();
-    if (domain instanceof SignedDomain) {
-      return Optional.of(
-          question.hermitian()
-              ? Datasets.hermitian(order, training)
-              : Datasets.signed(order, training));
-    } else if (!domain.equals(Datasets.papersDomain(order))) {
-      return Optional.empty();
-    }
     // The paper's recipe, which alone reads a plain ratio, sees no more than the paper's data.
-    Dataset data =
-        network().detector() == Detector.RATIO ? Datasets.paper(order) : Datasets.extended(order);
-    return Optional.of(
-        new Dataset(domain, data.training().first(training), data.validation(), data.test()));
+    return Datasets.standard(domain, question, training, network().detector() != Detector.RATIO);
   }
 
   /** The accuracy over several draws of Gaussian noise on every phase that the model sets. */

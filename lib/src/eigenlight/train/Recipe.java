@@ -177,8 +177,8 @@ public final class Recipe implements Cloneable {
         descent.apply(
             new Search(
                 this,
-                data.training().in(used, question).examples(),
-                data.validation().in(used, question).examples(),
+                data.training().examples(used, question),
+                data.validation().examples(used, question),
                 used.tolerance(data.domain()),
                 listener == null ? null : best -> listener.accept(scored.apply(best))));
     List<Training.Checkpoint> models = new ArrayList<>();

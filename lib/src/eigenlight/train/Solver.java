@@ -57,11 +57,6 @@ public final class Solver {
       return row.clone();
     }
 
-    /** Every heater's phase for this matrix, in radians and not wrapped, if there is one pass. */
-    public double[] phases() {
-      return model().regressor().phases(row);
-    }
-
     /** The answer that the network's outputs stand for. Its eigenvalues may be in any order. */
     public Solution answer(double[] outputs) {
       Question question = model().question();

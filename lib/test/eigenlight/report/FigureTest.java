@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.data.Datasets;
 import eigenlight.data.Evaluation;
-import eigenlight.data.Form;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.report.Plot.Mark;
@@ -119,7 +118,7 @@ class FigureTest {
     Samples samples = Datasets.paper(2, 50).test().first(50);
     double[] predicted = new double[100];
     Arrays.setAll(predicted, i -> i == 7 ? 1e4 : samples.eigenvalue(i / 2, i % 2));
-    Evaluation scores = samples.in(Form.AS_GIVEN).evaluate(rows -> predicted, 1);
+    Evaluation scores = new Evaluation(samples, predicted, 1);
     List<String> texts = texts(Plots.correlation("", Map.of("wild", scores)).figure());
     assertTrue(texts.contains("Off the chart: 1 of 100 (wild)."), texts::toString);
   }

@@ -138,7 +138,7 @@ class QuestionsTest {
 
   private static Direction direction(SymmetricMatrix a, int index, double noise, long seed) {
     Question question = Question.about(a, true);
-    double[] outputs = Samples.of(List.of(a)).in(Form.CENTRED, question).examples().targets();
+    double[] outputs = Samples.of(List.of(a)).examples(Form.CENTRED, question).targets();
     Random random = new Random(seed);
     Arrays.setAll(outputs, i -> outputs[i] + (i < a.order() ? 0 : noise * random.nextGaussian()));
     double[] widths = new double[a.order()];
