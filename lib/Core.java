@@ -1,4 +1,6 @@
 //JAVA 17+
+// picocli comes first: no class archive can hold it, so the JVM searches the jars for it in order.
+//DEPS info.picocli:picocli:4.7.7
 //DEPS tech.tablesaw:tablesaw-core:0.44.4
 //DEPS org.slf4j:slf4j-nop:2.0.12
 //DEPS org.knowm.xchart:xchart:4.0.3
@@ -7,7 +9,6 @@
 //DEPS de.rototor.pdfbox:graphics2d:3.0.5
 //DEPS org.ejml:ejml-core:0.46.1
 //DEPS org.ejml:ejml-ddense:0.46.1
-//DEPS info.picocli:picocli:4.7.7
 //DEPS com.fasterxml.jackson.core:jackson-core:2.21.4
 //DEPS com.fasterxml.jackson.jr:jackson-jr-objects:2.21.4
 //DEPS com.google.guava:guava:33.0.0-jre

@@ -1,3 +1,5 @@
+// Named again here to keep it first; see Core.java.
+//DEPS info.picocli:picocli:4.7.7
 //DEPS com.fazecast:jSerialComm:2.11.4
 //DEPS net.java.dev.jna:jna:5.14.0
 //DEPS org.jline:jline-terminal:3.29.0
@@ -12,10 +14,8 @@
 //SOURCES src/eigenlight/cli/MatrixOptions.java
 //SOURCES src/eigenlight/cli/ModelOptions.java
 //SOURCES src/eigenlight/cli/VirtualChipOptions.java
-//SOURCES src/eigenlight/engine/Perceptron.java
 //SOURCES src/eigenlight/engine/Propagator.java
 //SOURCES src/eigenlight/optics/SolveCost.java
-//SOURCES src/eigenlight/train/ElectronicNetwork.java
 //SOURCES src/eigenlight/report/HeatMap.java
 //SOURCES src/eigenlight/report/LightPlots.java
 //SOURCES src/eigenlight/report/LinkBudget.java

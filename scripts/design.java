@@ -170,8 +170,8 @@ final class design implements Runnable {
       summary.add(data.order(), "chosen", "error-with-flaws-tuned", error);
       return Text.format(
           "On a simulated chip with typical fabrication flaws, calibrated from %d readings and then"
-              + " tuned, its error is %s%%.",
-          readings, Text.rounded(100 * error, 3));
+              + " tuned, its error on %d test matrices is %s%%.",
+          readings, test.size(), Text.rounded(100 * error, 3));
     } catch (InputException refusal) {
       return "A simulated chip of it, with typical flaws, could not be calibrated and tuned: "
           + refusal.getMessage();

@@ -116,7 +116,7 @@ class ReadmeTest {
     try (URLClassLoader here = new URLClassLoader(new URL[] {Path.of("").toUri().toURL()})) {
       Method main = here.loadClass("copy").getMethod("main", String[].class);
       main.setAccessible(true);
-      main.invoke(null, (Object) new String[] {"--quick"});
+      main.invoke(null, (Object) new String[] {"--quick", "--rounds=2"});
     }
   }
 

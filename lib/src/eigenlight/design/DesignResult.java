@@ -10,10 +10,8 @@ import eigenlight.report.LinkBudget;
 import eigenlight.report.Plot;
 import eigenlight.report.Plot.Mark;
 import eigenlight.report.Rows;
-import eigenlight.report.Style;
 import eigenlight.report.Summary;
 import eigenlight.train.Model;
-import java.awt.Color;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -22,6 +20,8 @@ import tech.tablesaw.api.Table;
 
 /** What a {@link DesignSearch} found: every training, and the design that it chose. Immutable. */
 public final class DesignResult {
+  private static final ToDoubleFunction<Candidate> PERCENT = each -> 100 * each.error();
+
   private final Dataset data;
   private final double target;
   private final List<Candidate> designs;
@@ -85,12 +85,13 @@ public final class DesignResult {
 
   /** A row for each training. */
   public Table table() {
-    return table(designs).setName("Designs");
+    return table(designs);
   }
 
   /** For each number of passes, the designs that have less error than all with fewer heaters. */
   public Table tradeOffs() {
-    Stream<Candidate> fronts = passes().stream().flatMap(count -> front(count).stream());
+    Stream<Candidate> fronts =
+        passes().stream().flatMap(count -> front(count, Candidate::heaters).stream());
     return table(
             Stream.concat(fronts, Stream.of(best))
                 .distinct()
@@ -141,8 +142,8 @@ public final class DesignResult {
     return designs.stream().map(Candidate::passes).distinct().toList();
   }
 
-  private List<Candidate> front(int passes) {
-    return Candidate.front(where(each -> each.passes() == passes), Candidate::heaters);
+  private List<Candidate> front(int passes, ToDoubleFunction<Candidate> cost) {
+    return Candidate.front(where(each -> each.passes() == passes), cost);
   }
 
   private List<Candidate> where(Predicate<Candidate> test) {
@@ -183,53 +184,25 @@ public final class DesignResult {
           forHeaters.contains(each),
           forEnergy.contains(each));
     }
-    return rows.table("");
+    return rows.table("Designs");
   }
 
   private Plot plot(String title, String label, ToDoubleFunction<Candidate> cost) {
     Plot plot = new Plot(title, label, "validation error (%)").logX().logY();
-    if (passes().size() > 1) {
-      for (int count : passes()) {
-        Color colour = Style.colour(passes().indexOf(count));
-        add(
-            plot,
-            count + (count == 1 ? " pass" : " passes"),
-            Mark.MARKED,
-            colour,
-            front(count),
-            cost);
-      }
-      return plot.level("target", Mark.DASH_DOT, 100 * target)
-          .note("Lines join the best design of each size.");
+    for (String family : designs.stream().map(Candidate::family).distinct().toList()) {
+      List<Candidate> all = where(each -> each.family().equals(family));
+      plot.points(family, values(all, cost), values(all, PERCENT));
     }
-    List<String> families = designs.stream().map(Candidate::family).distinct().toList();
-    for (String family : families) {
-      for (boolean nonlinear : List.of(false, true)) {
-        List<Candidate> ladder =
-            where(d -> !d.full() && d.family().equals(family) && d.isNonlinear() == nonlinear);
-        String name = nonlinear ? family + ", nonlinear" : family;
-        Mark mark = ladder.size() == 1 ? Mark.POINTS : nonlinear ? Mark.DASHED : Mark.SOLID;
-        add(plot, name, mark, Style.colour(families.indexOf(family)), ladder, cost);
-      }
+    for (int count : passes()) {
+      List<Candidate> front = front(count, cost);
+      String name = "best in " + count + (count == 1 ? " pass" : " passes");
+      plot.line(name, values(front, cost), values(front, PERCENT));
     }
-    add(plot, "full training", Mark.POINTS, Style.colour(5), where(Candidate::full), cost);
-    add(plot, "best trade-offs", Mark.POINTS, Color.BLACK, Candidate.front(designs, cost), cost);
-    return plot.level("target", Mark.DASH_DOT, 100 * target)
-        .legend(Plot.Corner.OUTSIDE)
-        .note("Lines join short trainings.");
+    return plot.level("target", Mark.DASH_DOT, 100 * target).legend(Plot.Corner.OUTSIDE);
   }
 
-  private static void add(
-      Plot plot,
-      String name,
-      Mark mark,
-      Color colour,
-      List<Candidate> designs,
-      ToDoubleFunction<Candidate> cost) {
-    if (!designs.isEmpty()) {
-      double[] errors = designs.stream().mapToDouble(each -> 100 * each.error()).toArray();
-      plot.add(name, mark, colour, designs.stream().mapToDouble(cost).toArray(), errors);
-    }
+  private static double[] values(List<Candidate> designs, ToDoubleFunction<Candidate> figure) {
+    return designs.stream().mapToDouble(figure).toArray();
   }
 
   private static String percent(double fraction) {

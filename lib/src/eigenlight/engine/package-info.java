@@ -19,6 +19,7 @@
 //SOURCES NonlinearStage.java
 //SOURCES PackedMatrix.java
 //SOURCES Passes.java
+//SOURCES Perceptron.java
 //SOURCES PhaseFeed.java
 //SOURCES Phases.java
 //SOURCES Photodiodes.java

@@ -1,10 +1,8 @@
 package eigenlight.io;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -70,21 +68,6 @@ public final class Keeping implements AutoCloseable {
         });
   }
 
-  /**
-   * Writes a CSV of results, which replaces those of an earlier run. A file that starts with
-   * another heading is not such a result, and is kept.
-   */
-  public static void writeResults(Path file, AtomicFile.Content table) {
-    AtomicFile.write(
-        file,
-        table,
-        draft -> {
-          if (Files.exists(file) && !firstHeading(file).equals(firstHeading(draft))) {
-            keep(file);
-          }
-        });
-  }
-
   /** Moves a file out of a result's way. Returns its copy, or null if it had one already. */
   public static @Nullable Path setAside(Path file) throws IOException {
     Path copy = keep(file);
@@ -131,12 +114,6 @@ public final class Keeping implements AutoCloseable {
         System.out.println("The earlier " + file + " is kept as " + copy);
         return free ? copy : null;
       }
-    }
-  }
-
-  private static String firstHeading(Path table) throws IOException {
-    try (InputStream in = Files.newInputStream(table)) {
-      return new String(in.readNBytes(256), ISO_8859_1).split("[,\r\n]", 2)[0];
     }
   }
 

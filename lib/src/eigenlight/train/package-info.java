@@ -1,4 +1,5 @@
 //SOURCES Direction.java
+//SOURCES ElectronicNetwork.java
 //SOURCES Intervals.java
 //SOURCES Model.java
 //SOURCES ModelFile.java

@@ -1,6 +1,5 @@
 package eigenlight.io;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -51,14 +50,6 @@ class KeepingTest {
       Keeping.write(file, "later");
     }
     assertEquals("another run's", contents().get("m.kept-2.json"));
-  }
-
-  @Test
-  void resultsReplaceResultsAndKeepAnyOtherTable() throws IOException {
-    Path file = Files.writeString(folder.resolve("t.csv"), "Dxx,Dyy\n");
-    Keeping.writeResults(file, out -> out.write("order,value\n1,1\n".getBytes(UTF_8)));
-    Keeping.writeResults(file, out -> out.write("order,value\n2,2\n".getBytes(UTF_8)));
-    assertEquals(Map.of("t.csv", "order,value\n2,2\n", "t.kept-1.csv", "Dxx,Dyy\n"), contents());
   }
 
   @Test
