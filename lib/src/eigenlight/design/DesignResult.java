@@ -20,8 +20,6 @@ import tech.tablesaw.api.Table;
 
 /** What a {@link DesignSearch} found: every training, and the design that it chose. Immutable. */
 public final class DesignResult {
-  private static final ToDoubleFunction<Candidate> PERCENT = each -> 100 * each.error();
-
   private final Dataset data;
   private final double target;
   private final List<Candidate> designs;
@@ -188,15 +186,16 @@ public final class DesignResult {
   }
 
   private Plot plot(String title, String label, ToDoubleFunction<Candidate> cost) {
+    ToDoubleFunction<Candidate> percent = each -> 100 * each.error();
     Plot plot = new Plot(title, label, "validation error (%)").logX().logY();
     for (String family : designs.stream().map(Candidate::family).distinct().toList()) {
       List<Candidate> all = where(each -> each.family().equals(family));
-      plot.points(family, values(all, cost), values(all, PERCENT));
+      plot.points(family, values(all, cost), values(all, percent));
     }
     for (int count : passes()) {
       List<Candidate> front = front(count, cost);
       String name = "best in " + count + (count == 1 ? " pass" : " passes");
-      plot.line(name, values(front, cost), values(front, PERCENT));
+      plot.line(name, values(front, cost), values(front, percent));
     }
     return plot.level("target", Mark.DASH_DOT, 100 * target).legend(Plot.Corner.OUTSIDE);
   }

@@ -42,6 +42,7 @@ public record Figure(int columns, List<Panel> panels, int panelWidth, int panelH
     return of(1, new ChartPanel(chart)).panelSize(chart.getWidth() + GUTTER, chart.getHeight());
   }
 
+  /** This figure with panels of another size, in units of which text is 11 high. */
   public Figure panelSize(int width, int height) {
     return new Figure(columns, panels, width, height, page);
   }

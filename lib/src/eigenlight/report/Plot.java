@@ -89,10 +89,12 @@ public final class Plot implements Panel {
     y = new Scale(yLabel, false, Double.NaN, Double.NaN);
   }
 
+  /** Adds a solid line through these points, with its name in the legend. */
   public Plot line(String name, double[] x, double[] y) {
     return add(name, Mark.SOLID, x, y);
   }
 
+  /** Adds markers, or small dots if there are hundreds. */
   public Plot points(String name, double[] x, double[] y) {
     return add(name, Mark.POINTS, x, y);
   }
@@ -164,26 +166,31 @@ public final class Plot implements Panel {
     return this;
   }
 
+  /** Makes the x axis logarithmic. */
   public synchronized Plot logX() {
     x = x.inDecades();
     return this;
   }
 
+  /** Makes the y axis logarithmic. */
   public synchronized Plot logY() {
     y = y.inDecades();
     return this;
   }
 
+  /** Fixes the x axis's ends, which otherwise follow the data. */
   public synchronized Plot xRange(double min, double max) {
     x = x.between(min, max);
     return this;
   }
 
+  /** Fixes the y axis's ends, which otherwise follow the data. */
   public synchronized Plot yRange(double min, double max) {
     y = y.between(min, max);
     return this;
   }
 
+  /** Tries this place first for the legend. */
   public synchronized Plot legend(Corner where) {
     corner = where;
     return this;

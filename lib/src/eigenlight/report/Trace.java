@@ -174,8 +174,7 @@ final class Trace {
   }
 
   // A line that goes up and down within one thin strip inks it from its highest point to its
-  // lowest.
-  // So a strip keeps four points: the first, those two and the last.
+  // lowest. So a strip keeps four points: the first, those two and the last.
   private void extendLine(Point2D point) {
     points.add(point);
     List<Point2D> last = points.subList(Math.max(0, points.size() - 5), points.size());
