@@ -103,15 +103,9 @@ final class sensitivity implements Runnable {
     Output output =
         new Output(options.folder(), models.file, models.matrices, chips.chipFile())
             .expecting("sensitivity");
-    options.refuse(
-        "sensitivity draws its own chips and their flaws",
-        "--chip-seed",
-        "--error-scale",
-        "--flaw",
-        "--drift",
-        "--dead-heaters",
-        "--laser",
-        "--no-absorber");
+    InputException.require(
+        !chips.choosesSimulatedChip(),
+        "sensitivity draws its own chips and flaws; of a chip's options it takes only --chip");
     pairs.of(chips.design());
     Model model = models.model(chips.design(), options);
     ChipDesign design = chips.design(model.network().chip());

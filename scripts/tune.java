@@ -250,7 +250,7 @@ final class tune implements Runnable {
       return;
     }
     Network deeper = network.withPasses(2 * passes);
-    int steps = options.quick ? TRIAL_STEPS / 10 : TRIAL_STEPS;
+    int steps = options.quick && passes > 1 ? TRIAL_STEPS / 10 : TRIAL_STEPS;
     Recipe trial = options.applyTo(Recipe.best(deeper.passes()).steps(steps));
     // One pass learns too slowly for so short a trial, so the model itself stands for it.
     Regressor shallow = passes == 1 ? ideal : trial.fit(network, training, validation);
