@@ -1,5 +1,6 @@
 package eigenlight.chip;
 
+import eigenlight.chip.fit.FittedChip.Meter;
 import eigenlight.chip.fit.HiddenPhases;
 import eigenlight.chip.fit.Noise;
 import eigenlight.chip.fit.ParameterGroup;
@@ -24,6 +25,8 @@ final class DriftModel {
   /** The least error of a dark port's power, against its mean power and the twin's own error. */
   private static final double DARK_ERROR = 0.1;
 
+  private static final double FULL_INTENSITY = ChipDesign.FULL_FIELD * ChipDesign.FULL_FIELD;
+
   final Twin twin;
   final int[] ports;
   private final int[] heaters;
@@ -41,9 +44,10 @@ final class DriftModel {
   DriftModel(Twin twin) {
     this.twin = twin;
     design = twin.design();
-    HiddenPhases hidden = HiddenPhases.of(design, List.of(design.lit()));
+    List<List<Integer>> lit = twin.readings() > 0 ? twin.survey().litSets() : List.of(design.lit());
+    HiddenPhases hidden = HiddenPhases.of(design, lit);
     heaters = IntStream.range(0, design.heaters()).filter(hidden::isSeen).toArray();
-    ports = IntStream.range(0, design.ports()).filter(p -> twin.meanWatts[p] > 0).toArray();
+    ports = twin.litPorts().toArray();
     InputException.require(
         ports.length < Propagator.CAPACITY,
         "a chip that solves has at most " + (Propagator.CAPACITY - 1) + " lit ports");
@@ -125,9 +129,11 @@ final class DriftModel {
   double[] levelled(double[] state, double[] watts) {
     double[] levelled = new double[design.ports()];
     for (int i = 0; i < ports.length; i++) {
-      double dark = twin.watts(ports[i], 0);
-      double light = (watts[ports[i]] - dark) / level(state, i);
-      levelled[ports[i]] = dark + light / (1 - state[compressionAt(i)] * light / full(ports[i]));
+      Meter was = twin.device.meter(ports[i]);
+      double level = level(state, i);
+      double compression = was.compression() + state[compressionAt(i)] / FULL_INTENSITY;
+      Meter now = new Meter(was.gain() * level, was.dark() / level, compression, was.laser());
+      levelled[ports[i]] = was.watts(now.intensity(watts[ports[i]]));
     }
     return levelled;
   }
@@ -139,7 +145,7 @@ final class DriftModel {
    */
   KalmanFilter.Innovation innovation(
       KalmanFilter filter, double[] at, Reading reading, double slack) {
-    propagate(at, twin.phases(reading.settings()));
+    propagate(at, reading);
     double[] measured = levelled(at, reading.watts());
     double[] misses = new double[ports.length];
     double[][] derivatives = new double[ports.length][at.length];
@@ -164,18 +170,21 @@ final class DriftModel {
       double byLevel = perWatt * (watts - dark);
       double brighter = intensity(port, ports.length) / laser(at) / Math.exp(LASER_STEP);
       derivatives[i][portAt(i)] = byLevel;
-      derivatives[i][compressionAt(i)] = -byLevel * (watts - dark) / full(port);
+      // The watts that one input's whole power would give here, with no compression.
+      double full = twin.device.meter(port).gain() * FULL_INTENSITY;
+      derivatives[i][compressionAt(i)] = -byLevel * (watts - dark) / full;
       derivatives[i][at.length - 1] = byLevel + perIntensity * (brighter - intensity) / LASER_STEP;
     }
     return filter.innovation(at, misses, derivatives);
   }
 
-  private void propagate(double[] state, double[] twinPhases) {
+  private void propagate(double[] state, Reading reading) {
+    double[] twinPhases = twin.phases(reading.settings());
     double[] moved = radians(state);
     for (int heater = 0; heater < moved.length; heater++) {
       Arrays.fill(phases[heater], (float) (twinPhases[heater] + moved[heater]));
     }
-    twin.device.setSources(design.lit(), sources, 0);
+    twin.device.setSources(reading.lit(), sources, 0);
     for (float[] row : sources) {
       Arrays.fill(row, (float) (row[0] * Math.sqrt(laser(state))));
       row[ports.length] *= (float) Math.exp(LASER_STEP / 2);
@@ -187,11 +196,6 @@ final class DriftModel {
       }
     }
     engine.backward(byFields, byPhases, null);
-  }
-
-  /** The watts that one input's whole power would give at a port, with no compression. */
-  private double full(int port) {
-    return twin.gain(port) * twin.laser() * ChipDesign.FULL_FIELD * ChipDesign.FULL_FIELD;
   }
 
   private double intensity(int port, int sample) {

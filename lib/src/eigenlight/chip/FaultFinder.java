@@ -1,6 +1,5 @@
 package eigenlight.chip;
 
-import eigenlight.chip.fit.Noise;
 import eigenlight.io.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,10 +17,10 @@ final class FaultFinder {
   /** Cables are tried as swapped up to this many channels apart. */
   private static final int CHANNELS_APART = 2;
 
-  /** A fault, as what it does to the volts on their way in and to the watts on their way out. */
-  private record Fault(String message, Consumer<double[]> toVolts, Consumer<double[]> toWatts) {}
+  /** A fault, as what it does to the settings on their way in and to the watts on their way out. */
+  private record Fault(String message, Consumer<double[]> toSettings, Consumer<double[]> toWatts) {}
 
-  private static final Fault NONE = new Fault("", volts -> {}, watts -> {});
+  private static final Fault NONE = new Fault("", settings -> {}, watts -> {});
 
   private final Twin twin;
   private final List<Reading> readings;
@@ -31,7 +30,7 @@ final class FaultFinder {
   FaultFinder(Twin twin, List<Reading> readings) {
     this.twin = twin;
     this.readings = List.copyOf(readings);
-    ports = IntStream.range(0, twin.design().ports()).filter(p -> twin.meanWatts[p] > 0).toArray();
+    ports = twin.litPorts().toArray();
   }
 
   /** Each lit port's light, against what the twin expects. */
@@ -87,30 +86,36 @@ final class FaultFinder {
     for (int heater : IntStream.range(0, heaters).toArray()) {
       faults.add(
           new Fault(
-              "heater "
-                  + heater
+              twin.design().describeHeater(heater)
                   + " no longer responds: check its wire, or calibrate and tune again without it",
-              volts -> volts[heater] = 0,
+              settings -> settings[heater] = 0,
               NONE.toWatts));
       for (int other = heater + 1; other < heaters && other <= heater + CHANNELS_APART; other++) {
-        faults.add(new Fault(swapped("heaters", heater, other), swap(heater, other), NONE.toWatts));
+        faults.add(
+            new Fault(
+                swapped("heaters", name(heater), name(other)), swap(heater, other), NONE.toWatts));
       }
     }
     for (int i = 0; i < ports.length; i++) {
       for (int other : Arrays.copyOfRange(ports, i + 1, ports.length)) {
         faults.add(
             new Fault(
-                swapped("the meters of ports", ports[i], other),
-                NONE.toVolts,
+                swapped("the meters of ports", "" + ports[i], "" + other),
+                NONE.toSettings,
                 swap(ports[i], other)));
       }
     }
     return faults;
   }
 
-  private static String swapped(String what, int one, int other) {
+  /** Such as "7", or "7 (A1)" on a chip that names its heaters. */
+  private String name(int heater) {
+    return twin.design().describeHeater(heater).substring("heater ".length());
+  }
+
+  private static String swapped(String what, String one, String other) {
     return Text.format(
-        "%s %d and %d seem to be swapped: check the cables and the order of the channels",
+        "%s %s and %s seem to be swapped: check the cables and the order of the channels",
         what, one, other);
   }
 
@@ -127,24 +132,24 @@ final class FaultFinder {
     List<double[]> predictions = predictions(fault);
     double[] levels = levels(predictions);
     double squares = 0;
-    for (int i = 0; i < ports.length; i++) {
-      int port = ports[i];
-      double mean = predictions.stream().mapToDouble(watts -> watts[port]).average().orElse(0);
-      for (int r = 0; r < readings.size(); r++) {
-        double measured = readings.get(r).watts()[port] / levels[i];
-        double expected = predictions.get(r)[port];
-        squares += Math.pow(Noise.amplitude(measured / mean) - Noise.amplitude(expected / mean), 2);
+    for (int r = 0; r < readings.size(); r++) {
+      double[] watts = readings.get(r).watts();
+      for (int i = 0; i < ports.length; i++) {
+        watts[ports[i]] /= levels[i];
       }
+      squares += Math.pow(Repeatability.distance(watts, predictions.get(r), twin.meanWatts), 2);
     }
-    return Math.sqrt(squares / (ports.length * readings.size()));
+    return Math.sqrt(squares / readings.size());
   }
 
   private List<double[]> predictions(Fault fault) {
     List<double[]> predictions = new ArrayList<>();
     for (Reading reading : readings) {
-      double[] volts = reading.settings();
-      fault.toVolts.accept(volts);
-      double[] watts = twin.predict(volts);
+      double[] settings = reading.settings();
+      fault.toSettings.accept(settings);
+      // Past the twin's own checks, since a fault may move a heater that calibration never did.
+      double[] phases = twin.device.phases(twin.survey.drives(settings));
+      double[] watts = twin.device.watts(phases, reading.lit());
       fault.toWatts.accept(watts);
       predictions.add(watts);
     }
