@@ -8,7 +8,7 @@
 //SOURCES src/eigenlight/chip/package-info.java
 //SOURCES src/eigenlight/chip/fit/package-info.java
 //SOURCES src/eigenlight/instruments/package-info.java
-//SOURCES ../scripts/emulate/VirtualBench.java
+//SOURCES emulator/VirtualBench.java
 //SOURCES src/eigenlight/design/package-info.java
 //SOURCES src/eigenlight/cli/ChipOptions.java
 //SOURCES src/eigenlight/cli/MatrixOptions.java

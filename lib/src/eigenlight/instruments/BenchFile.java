@@ -1,11 +1,12 @@
 package eigenlight.instruments;
 
 import static eigenlight.io.InputException.require;
+import static eigenlight.io.Text.brief;
 
 import eigenlight.io.JsonFormat;
 import eigenlight.io.JsonObject;
+import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
@@ -125,9 +126,9 @@ record BenchFile(
           "'channels' takes whole numbers from 0 to "
               + Q8.HIGHEST_CHANNEL
               + ", not "
-              + plain(channel));
+              + brief(channel));
       require(
-          seen.add(Math.abs(channel)), "'channels' gives " + plain(channel) + " to two heaters");
+          seen.add(Math.abs(channel)), "'channels' gives " + brief(channel) + " to two heaters");
     }
     return Arrays.stream(numbers).mapToObj(channel -> (int) channel).toList();
   }
@@ -139,16 +140,11 @@ record BenchFile(
   }
 
   private static double number(JsonObject json, String key, double usual, double min, double max) {
-    double value = json.has(key) ? json.number(key) : usual;
+    double value = json.number(key, usual);
     require(
         value >= min && value <= max,
-        "'" + key + "' must be from " + plain(min) + " to " + plain(max) + ", not " + plain(value));
+        Text.format(
+            "'%s' must be from %s to %s, not %s", key, brief(min), brief(max), brief(value)));
     return value;
-  }
-
-  private static String plain(double value) {
-    return Math.abs(value) < 1e9
-        ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
-        : String.valueOf(value);
   }
 }

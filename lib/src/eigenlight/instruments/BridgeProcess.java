@@ -3,11 +3,13 @@ package eigenlight.instruments;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Queues;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -61,18 +63,10 @@ final class BridgeProcess {
 
   /** The next line that is not blank, or null after a brief silence. */
   @Nullable String nextLine() {
-    // The heaters must be zeroed on an interrupted thread too, so the interrupt is set aside.
-    boolean interrupted = Thread.interrupted();
-    try {
-      return received.poll(POLL_MILLIS, MILLISECONDS);
-    } catch (InterruptedException e) {
-      interrupted = true;
-      return null;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    // The heaters must be zeroed on an interrupted thread too.
+    List<String> line = new ArrayList<>();
+    Queues.drainUninterruptibly(received, line, 1, POLL_MILLIS, MILLISECONDS);
+    return line.isEmpty() ? null : line.get(0);
   }
 
   /** Whether it has printed anything that is unread, be it only the start of a line. */

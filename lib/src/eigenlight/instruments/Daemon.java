@@ -38,12 +38,4 @@ final class Daemon {
     thread.start();
     return thread;
   }
-
-  static void await(Thread thread, long millis) {
-    try {
-      thread.join(millis);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
 }

@@ -2,37 +2,43 @@ package eigenlight.instruments;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.fazecast.jSerialComm.SerialPort;
+import com.google.common.util.concurrent.Uninterruptibles;
 import eigenlight.io.InputException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to one instrument: bytes go out, lines come back, and every wait has an end. */
 final class Link implements AutoCloseable {
   /** The longest that one read blocks, which is the shortest that jSerialComm offers. */
-  static final int POLL_MILLIS = 100;
+  private static final int POLL_MILLIS = 100;
 
+  private static final int CONNECT_MILLIS = 3000;
   private static final int LONGEST_LINE = 1024;
-
-  /** A serial port or a socket. */
-  interface Transport extends Closeable {
-    void write(byte[] bytes) throws IOException;
-
-    /** Returns the count read: 0 after {@link #POLL_MILLIS} of silence, -1 once disconnected. */
-    int read(byte[] buffer) throws IOException;
-
-    int available() throws IOException;
-  }
+  private static final Pattern TCP =
+      Pattern.compile("tcp://([\\w.-]+|\\[[\\w:.%]+]):([1-9]\\d{0,4})");
 
   private final String name;
-  private final Transport transport;
+  private final InputStream in;
+  private final OutputStream out;
+  private final Closeable port;
   private final byte[] buffer = new byte[LONGEST_LINE];
   private final StringBuilder received = new StringBuilder();
 
-  private Link(String name, Transport transport) {
+  private Link(String name, InputStream in, OutputStream out, Closeable port) {
     this.name = name;
-    this.transport = transport;
+    this.in = in;
+    this.out = out;
+    this.port = port;
   }
 
   /** Throws unless this is the address of a serial port or a socket. Nothing is opened. */
@@ -45,21 +51,39 @@ final class Link implements AutoCloseable {
             + " A Thorlabs meter needs its RS-232 or UART pins; for its USB port use --bridge or"
             + " Bench.bridge, and so too for a meter on GPIB, such as an 816x");
     boolean serial = address.matches("(?i)COM\\d+|(?!.*://)[^\\p{Cntrl}]*/[^\\p{Cntrl}]+");
+    Matcher tcp = TCP.matcher(address);
     InputException.require(
-        serial || TcpTransport.handles(address),
+        serial || (tcp.matches() && Integer.parseInt(tcp.group(2)) <= 0xFFFF),
         "'" + address + "' is not an address like /dev/ttyUSB0, COM3 or tcp://HOST:5025");
   }
 
   /** Opens exactly this address. {@code role} names the instrument in errors. */
   static Link open(String role, String address) {
     String name = "the " + role + " at " + address;
+    Matcher tcp = TCP.matcher(address);
     try {
-      return new Link(
-          name,
-          TcpTransport.handles(address) ? new TcpTransport(address) : new SerialTransport(address));
+      if (tcp.matches()) {
+        Socket socket =
+            connect(new InetSocketAddress(tcp.group(1), Integer.parseInt(tcp.group(2))));
+        return new Link(name, socket.getInputStream(), socket.getOutputStream(), socket);
+      }
+      SerialPort serial = SerialPorts.open(address, POLL_MILLIS);
+      return new Link(name, serial.getInputStream(), serial.getOutputStream(), serial::closePort);
     } catch (IOException e) {
       throw new InstrumentException("cannot open " + name + ": " + e.getMessage(), e);
     }
+  }
+
+  // A socket that fails to connect closes itself.
+  private static Socket connect(InetSocketAddress host) throws IOException {
+    if (host.isUnresolved()) {
+      throw new IOException("unknown host");
+    }
+    Socket socket = new Socket();
+    socket.connect(host, CONNECT_MILLIS);
+    socket.setSoTimeout(POLL_MILLIS);
+    socket.setTcpNoDelay(true);
+    return socket;
   }
 
   /** The {@link System#nanoTime} that lies this far ahead. */
@@ -78,7 +102,7 @@ final class Link implements AutoCloseable {
 
   void send(byte[] bytes) {
     try {
-      transport.write(bytes);
+      out.write(bytes);
     } catch (IOException e) {
       throw disconnected(e);
     }
@@ -121,11 +145,13 @@ final class Link implements AutoCloseable {
 
   private void receive(boolean wait) {
     try {
-      int count = wait || transport.available() > 0 ? transport.read(buffer) : 0;
+      int count = wait || in.available() > 0 ? in.read(buffer) : 0;
       if (count < 0) {
         throw new IOException("end of input");
       }
       received.append(new String(buffer, 0, count, US_ASCII));
+    } catch (InterruptedIOException silence) {
+      // Nothing came within POLL_MILLIS, and the caller's deadline says whether to wait on.
     } catch (IOException e) {
       throw disconnected(e);
     }
@@ -138,7 +164,8 @@ final class Link implements AutoCloseable {
   /** Waits two seconds at most, since closing an unplugged serial port can hang. */
   @Override
   public void close() {
-    Daemon.await(Daemon.start("close " + name, transport::close), 2000);
+    Uninterruptibles.joinUninterruptibly(
+        Daemon.start("close " + name, port::close), 2, TimeUnit.SECONDS);
   }
 
   @Override

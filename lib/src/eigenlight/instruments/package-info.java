@@ -23,15 +23,13 @@
 //SOURCES QontrolChain.java
 //SOURCES QontrolError.java
 //SOURCES QontrolSession.java
-//SOURCES SerialLibrary.java
-//SOURCES SerialTransport.java
+//SOURCES SerialPorts.java
 //SOURCES Setting.java
-//SOURCES TcpTransport.java
 
 /**
  * A chip on a lab bench. {@link eigenlight.instruments.Bench} guards the heaters, and reaches them
  * through Qontrol modules and SCPI power meters, or through a user's own program, the bridge.
  *
- * <p>The emulator of these instruments, {@code VirtualBench}, is in scripts/emulate.
+ * <p>The emulator of these instruments, {@code VirtualBench}, is in lib/emulator.
  */
 package eigenlight.instruments;

@@ -83,7 +83,7 @@ public final class VirtualBench implements AutoCloseable {
 
   private void serve(Endpoint endpoint, Emulator instrument) {
     endpoints.add(endpoint);
-    if (!TcpTransport.handles(endpoint.address())) {
+    if (!(endpoint instanceof Loopback)) {
       // Opening it as a serial port turns off the echo, which would send our replies back to us.
       Link.open("pseudo-terminal", endpoint.address()).close();
     }
