@@ -27,10 +27,19 @@ final class Crosstalk {
   /** Heaters of one row that are this many places apart, or more, share a parameter. */
   private static final int FAR_ALONG_ROW = 8;
 
+  /** A netlist has no geometry, so any two heaters within this many rows may be neighbours. */
+  private static final int UNSURE_ROWS = 2;
+
+  /** Heaters whose settings are at most this far apart count as wired side by side. */
+  private static final int WIRED_APART = 8;
+
   /** For each heater, the others that warm it. If a warms b, then b warms a. */
   final int[][] sources;
 
-  /** For each of those pairs, the place of its shared parameter, and of its own or NONE. */
+  /**
+   * For each of those pairs, the place of its shared parameter, and of a second one or NONE. That
+   * is its own, or else the one of all pairs that are wired as far apart.
+   */
   final int[][] shared;
 
   final int[][] own;
@@ -63,6 +72,8 @@ final class Crosstalk {
             IntStream.rangeClosed(Math.max(0, row - gaps), Math.min(lastRow, row + gaps))
                 .filter(other -> other != row)
                 .toArray());
+    int firstWired =
+        numbering.add(ParameterGroup.ROW_CROSSTALK, plan.isInOrder() ? 0 : WIRED_APART);
     Map<List<Integer>, Integer> kinds = new HashMap<>();
     for (int heater = 0; heater < heaters; heater++) {
       sources[heater] = near(plan, heater, heaters);
@@ -77,7 +88,10 @@ final class Crosstalk {
         shared[heater][i] =
             kinds.computeIfAbsent(
                 kind(design, plan, heater, source), unused -> numbering.add(group));
-        own[heater][i] = ownPlace(plan, heater, source, numbering);
+        own[heater][i] = ownPlace(design, plan, heater, source, numbering);
+        if (own[heater][i] == NONE && wiredBeside(plan, heater, source)) {
+          own[heater][i] = firstWired + Math.abs(heater - source) - 1;
+        }
       }
     }
     for (int h = 0; h < heaters; h++) {
@@ -103,7 +117,10 @@ final class Crosstalk {
       boolean within =
           plan.rowsApart(heater, source) <= MAX_ROWS_APART
               && (int) plan.channelsApart(heater, source) <= MAX_CHANNELS_APART;
-      if (source != heater && (within || plan.placesApart(heater, source) <= 2)) {
+      if (source != heater
+          && (within
+              || plan.placesApart(heater, source) <= 2
+              || wiredBeside(plan, heater, source))) {
         near.add(source);
       }
     }
@@ -123,13 +140,23 @@ final class Crosstalk {
     return List.of(modulators ? -1 : 0, sameInput ? 0 : Math.min(places, FAR_ALONG_ROW));
   }
 
-  private static int ownPlace(Floorplan plan, int heater, int source, Numbering numbering) {
+  // Heaters on neighbouring channels of the driver may share a lead, wherever they lie.
+  private static boolean wiredBeside(Floorplan plan, int heater, int source) {
+    return !plan.isInOrder() && Math.abs(heater - source) <= WIRED_APART;
+  }
+
+  private static int ownPlace(
+      ChipDesign design, Floorplan plan, int heater, int source, Numbering numbering) {
     int places = plan.placesApart(heater, source);
+    int rows = plan.rowsApart(heater, source);
     if (places <= 2) {
       return numbering.add(
           places == 1 ? ParameterGroup.NEIGHBOURS : ParameterGroup.SECOND_NEIGHBOURS);
+    } else if (design.mesh().isNetlist() && rows <= UNSURE_ROWS) {
+      return numbering.add(
+          rows == 0 ? ParameterGroup.SECOND_NEIGHBOURS : ParameterGroup.LAYER_NEIGHBOURS);
     }
-    boolean facing = plan.rowsApart(heater, source) == 1 && plan.channelsApart(heater, source) <= 1;
+    boolean facing = rows == 1 && plan.channelsApart(heater, source) <= 1;
     return facing ? numbering.add(ParameterGroup.LAYER_NEIGHBOURS) : NONE;
   }
 }

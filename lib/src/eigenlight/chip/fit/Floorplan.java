@@ -3,6 +3,7 @@ package eigenlight.chip.fit;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Section;
+import java.util.stream.IntStream;
 
 /**
  * Where each heater is taken to lie: in one row across the chip for each section with heaters. It
@@ -14,6 +15,7 @@ public final class Floorplan {
   private final int[] rows;
   private final int[] places;
   private final double[] across;
+  private final boolean inOrder;
 
   public Floorplan(ChipDesign design) {
     requireSize(design);
@@ -32,6 +34,7 @@ public final class Floorplan {
       }
       row += section.shifted().isEmpty() ? 0 : 1;
     }
+    inOrder = IntStream.range(0, places.length).allMatch(heater -> places[heater] == heater);
   }
 
   /** Refuses a design that is too large to simulate with its crosstalk, or to calibrate. */
@@ -51,6 +54,11 @@ public final class Floorplan {
 
   public int rowsApart(int heater, int other) {
     return Math.abs(rows[heater] - rows[other]);
+  }
+
+  /** Whether the heaters are numbered along each row, row after row. */
+  boolean isInOrder() {
+    return inOrder;
   }
 
   /** How far apart two heaters are when all are counted along each row, row after row. */
