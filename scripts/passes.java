@@ -1,4 +1,5 @@
 //SOURCES ../lib/Core.java ../lib/FastJvm.java
+//SOURCES ../lib/src/eigenlight/train/ElectronicNetwork.java ../lib/src/eigenlight/engine/Perceptron.java
 
 import eigenlight.cli.Cli;
 import eigenlight.cli.ExperimentOptions;
