@@ -31,7 +31,9 @@
 //FILES models/signed-7x7.json=../data/models/signed-7x7.json
 //FILES models/signed-8x8.json=../data/models/signed-8x8.json
 //FILES models/hermitian-3x3.json=../data/models/hermitian-3x3.json
+//FILES models/hermitian-4x4.json=../data/models/hermitian-4x4.json
 //FILES models/vectors-2x2.json=../data/models/vectors-2x2.json
+//FILES models/vectors-3x3.json=../data/models/vectors-3x3.json
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/data/files/package-info.java

@@ -33,10 +33,12 @@ public final class Evaluation {
     return samples;
   }
 
+  /** The estimates, matrix after matrix. */
   public double[] predicted() {
     return predicted.clone();
   }
 
+  /** EJML's eigenvalues, in the same order. */
   public double[] exact() {
     double[] exact = new double[predicted.length];
     Arrays.setAll(exact, i -> samples.eigenvalue(i / samples.order(), i % samples.order()));

@@ -121,19 +121,23 @@ public final class Network {
     return new Network(inputs, answers, chip, feed, encoding, detector, fieldLimit, passes, memory);
   }
 
+  /** Chooses what the electronics set on the chip. */
   public Network with(Feed other) {
     return new Network(
         features, outputs, chip, other, encoding, detector, fieldLimit, passes, memory);
   }
 
+  /** Chooses how a feed of fields turns a number into light. */
   public Network with(Encoding other) {
     return new Network(features, outputs, chip, feed, other, detector, fieldLimit, passes, memory);
   }
 
+  /** Chooses the map from the ports to the outputs. */
   public Network with(Detector other) {
     return new Network(features, outputs, chip, feed, encoding, other, fieldLimit, passes, memory);
   }
 
+  /** The same electronics on another chip. */
   public Network with(ChipDesign other) {
     return new Network(
         features, outputs, other, feed, encoding, detector, fieldLimit, passes, memory);

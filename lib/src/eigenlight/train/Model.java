@@ -60,6 +60,7 @@ public final class Model {
     ModelFile.FORMAT.write(file, ModelFile.toJson(this));
   }
 
+  /** Writes the model as JSON. Any other file of this name is kept beside it. */
   public void save(String file) {
     save(Path.of(file));
   }
@@ -95,10 +96,12 @@ public final class Model {
     return domain;
   }
 
+  /** The exact steps that a matrix takes before the network. */
   public Form form() {
     return form;
   }
 
+  /** The command that made it, and its scores on validation data. */
   public Origin origin() {
     return origin;
   }
@@ -141,6 +144,7 @@ public final class Model {
     return solve(SymmetricMatrix.parse(matrix));
   }
 
+  /** The same for a real matrix given by all its rows. */
   public Solution solve(double[][] matrix) {
     return solve(SymmetricMatrix.of(matrix));
   }

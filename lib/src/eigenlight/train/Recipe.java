@@ -406,6 +406,7 @@ public final class Recipe implements Cloneable {
     return constraint;
   }
 
+  /** The seed of the starts, the batches and the noise. */
   public Recipe seed(long value) {
     return with(r -> r.seed = value);
   }
@@ -423,6 +424,7 @@ public final class Recipe implements Cloneable {
     return threads;
   }
 
+  /** Who hears how far the training has come; {@code Progress.NONE} keeps it quiet. */
   public Recipe progress(Progress listener) {
     return with(r -> r.progress = listener);
   }

@@ -83,6 +83,7 @@ public final class Regressor {
     ModelFile.REGRESSOR.write(file, ModelFile.toJson(this));
   }
 
+  /** Writes it as JSON. Any other file of this name is kept beside it. */
   public void save(String file) {
     save(Path.of(file));
   }

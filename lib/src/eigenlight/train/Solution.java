@@ -36,6 +36,7 @@ public final class Solution {
     return matrix;
   }
 
+  /** The photonic estimates, from large to small. */
   public double[] predicted() {
     return predicted.clone();
   }
@@ -50,6 +51,7 @@ public final class Solution {
     return moved(1);
   }
 
+  /** EJML's eigenvalues, from large to small. */
   public double[] exact() {
     return exact.clone();
   }

@@ -183,14 +183,17 @@ public final class Solver {
     return new Job(this, matrix, route);
   }
 
+  /** Solves a real matrix given by all its rows. */
   public Solution solve(double[][] matrix) {
     return solve(SymmetricMatrix.of(matrix));
   }
 
+  /** Solves a matrix such as {@code "4 1; 1 3"} or {@code "1 2i; -2i 1"}. */
   public Solution solve(String matrix) {
     return solve(SymmetricMatrix.parse(matrix));
   }
 
+  /** Solves one matrix. For many, {@link #plan} and {@link #run} are quicker. */
   public Solution solve(SymmetricMatrix matrix) {
     return run(List.of(plan(matrix))).get(0);
   }
