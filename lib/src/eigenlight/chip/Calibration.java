@@ -53,7 +53,7 @@ public final class Calibration {
   /** Lag that causes less amplitude error is not worth naming. */
   private static final double HARMLESS_LAG = 0.003;
 
-  /** Lag may cause this much error, or a quarter of the held-out error if that is more. */
+  /** Lag may cause this much error, or a fifth of the held-out error if that is more. */
   private static final double ALLOWED_LAG = 0.01;
 
   /** Other cells are tried on a poor fit of up to so many heaters, with so many attempts each. */
@@ -169,18 +169,21 @@ public final class Calibration {
   }
 
   /**
-   * Enough for nearly every chip of this size. Each heater needs a share of the powers, and the
-   * deeper a mesh is, the fainter is the trace of one heater while the others are still unknown. It
+   * Enough for nearly every chip of this size. Each heater needs a share of the powers, and a larger one if some outputs are unwatched. The deeper a mesh is, the fainter is the trace of one heater while the others are still unknown. It
    * is faintest where many lit inputs share a mesh of couplers, which evens their light out.
    */
   public static int defaultReadings(ChipDesign design) {
     double heaters = design.heaters();
-    double needed = Math.max(15 * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
-    if (design.mesh().count(Kind.MZIS) + design.mesh().count(Kind.COUPLERS) > 0) {
-      double litShare = (double) design.lit().size() / design.inputs();
-      double crowding = design.hasModulators() ? 0.14 : 0.6 * litShare * litShare;
-      needed = Math.max(needed, crowding * heaters * heaters);
+    double powersEach = design.ports() < design.outputs() ? 40 : 15;
+    double needed = Math.max(powersEach * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
+    double crowding = 0;
+    double crowded = Math.pow((double) design.lit().size() / design.inputs(), 2);
+    if (design.mesh().count(Kind.MULTIPORT) > 2) {
+      crowding = 3 * crowded;
+    } else if (design.mesh().count(Kind.MZIS) + design.mesh().count(Kind.COUPLERS) > 0) {
+      crowding = design.hasModulators() ? 0.14 : 0.6 * crowded;
     }
+    needed = Math.max(needed, crowding * heaters * heaters);
     int readings = 100 * (int) Math.ceil(needed * (design.isSwitched() ? 2 : 1) / 100);
     return Math.min(mostReadings(design), Math.max(DEFAULT_READINGS, readings));
   }
@@ -302,7 +305,7 @@ public final class Calibration {
 
   /** Why the twin is refused, if it is. */
   private Optional<String> judge(Supplier<Optional<String>> otherCell) {
-    if (settling.error() > Math.max(ALLOWED_LAG, heldOutError / 4)) {
+    if (settling.error() > Math.max(ALLOWED_LAG, heldOutError / 5)) {
       return Optional.of(settling.advice());
     } else if (!(heldOutError <= allowedError())) {
       return Optional.of(

@@ -20,7 +20,7 @@ final class Settling {
   private static final double STEP = 0.01;
 
   /** The standard deviations of evidence that chance does not give. */
-  private static final double SURE = 5;
+  private static final double SURE = 3.5;
 
   /** How a reading's amplitude would change for each share of previous less next reading in it. */
   @FunctionalInterface
@@ -85,7 +85,7 @@ final class Settling {
       error = Math.hypot(error, lag.error);
       findings.add(
           Text.format(
-              "%s: each reading holds about %s of the one before", what, Text.percent(lag.share)));
+              "%s: each reading holds at least %s of the one before", what, Text.percent(lag.share)));
     }
   }
 
@@ -119,6 +119,6 @@ final class Settling {
     // Half of the slope's variance comes from the next reading, which leaves no trace.
     double share = 2 * products / squares;
     double caused = share * Math.sqrt(squares / (2.0 * watts.length * Math.max(1, ports.length)));
-    return new Lag(share, caused, products / Math.sqrt(scatter));
+    return new Lag(share, caused, products / Math.sqrt(scatter - products * products / watts.length));
   }
 }

@@ -35,6 +35,9 @@ public final class BlindFit {
   /** So many attempts must end alike. Two now and then share a false valley. */
   private static final int ALIKE = 3;
 
+  /** In a chain of multiports, about one start in so many finds the right valley. */
+  private static final int MULTIPORT_STARTS = 4;
+
   private static final int MAX_SCANS = 4;
 
   /** A nonlinearity that is not there can always fit a little of the noise. */
@@ -97,11 +100,17 @@ public final class BlindFit {
   }
 
   private FittedChip anneal(int attempt, Progress progress) {
-    Annealing annealing = fromRandom(GUESSES[attempt], progress);
+    double effort = effort(attempt);
     // The two ways have different false valleys, so they take turns.
-    return FirstLayers.suits(start.design()) && attempt % 3 != 2
-        ? annealing.inputsFirst(effort(attempt))
-        : annealing.atOnce(effort(attempt));
+    if (FirstLayers.suits(start.design()) && attempt % 3 != 2) {
+      return fromRandom(GUESSES[attempt], progress).inputsFirst(effort);
+    }
+    FittedChip device = fromRandom(GUESSES[attempt], progress).atOnce(effort);
+    boolean chained = start.layout.optics.multiports.size() > 1;
+    for (int i = 1; chained && i < MULTIPORT_STARTS && !isPromising(device); i++) {
+      device = fromRandom(GUESSES[attempt], Progress.NONE).atOnce(effort);
+    }
+    return device;
   }
 
   static double effort(int attempt) {
