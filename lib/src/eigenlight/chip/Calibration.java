@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -57,7 +56,7 @@ public final class Calibration {
   private static final double ALLOWED_LAG = 0.01;
 
   /** Other cells are tried on a poor fit of up to so many heaters, with so many attempts each. */
-  private static final int CHEAP_HEATERS = 150;
+  private static final int CHEAP_HEATERS = 100;
 
   private static final int CHEAP_ATTEMPTS = 2;
 
@@ -105,7 +104,7 @@ public final class Calibration {
     // Along a sweep, any fault of the model looks a little like lag.
     double harmless = Math.max(HARMLESS_LAG, random ? 0 : heldOutError / 2);
     settling = new Settling(survey, fit.device(), meanWatts, harmless);
-    refusal = judge(() -> cellThatFits(training, seed));
+    refusal = judge(training, seed);
 
     Noise noise = residuals.noise(Residuals.of(fit.device(), training).noise());
     // Where the settings were not random, the doubt holds only for the device that was judged.
@@ -169,13 +168,16 @@ public final class Calibration {
   }
 
   /**
-   * Enough for nearly every chip of this size. Each heater needs a share of the powers, and a larger one if some outputs are unwatched. The deeper a mesh is, the fainter is the trace of one heater while the others are still unknown. It
-   * is faintest where many lit inputs share a mesh of couplers, which evens their light out.
+   * Enough for nearly every chip of this size. Each heater needs a share of the powers, and a
+   * larger one if some outputs are unwatched. The deeper a mesh is, the fainter is the trace of one
+   * heater while the others are still unknown. It is faintest where many lit inputs share a mesh of
+   * couplers, which evens their light out.
    */
   public static int defaultReadings(ChipDesign design) {
     double heaters = design.heaters();
     double powersEach = design.ports() < design.outputs() ? 40 : 15;
-    double needed = Math.max(powersEach * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
+    double needed =
+        Math.max(powersEach * heaters / design.ports(), Math.max(3, heaters / 60) * heaters);
     double crowding = 0;
     double crowded = Math.pow((double) design.lit().size() / design.inputs(), 2);
     if (design.mesh().count(Kind.MULTIPORT) > 2) {
@@ -304,7 +306,7 @@ public final class Calibration {
   }
 
   /** Why the twin is refused, if it is. */
-  private Optional<String> judge(Supplier<Optional<String>> otherCell) {
+  private Optional<String> judge(Observations training, long seed) {
     if (settling.error() > Math.max(ALLOWED_LAG, heldOutError / 5)) {
       return Optional.of(settling.advice());
     } else if (!(heldOutError <= allowedError())) {
@@ -315,7 +317,7 @@ public final class Calibration {
               Text.percent(heldOutError),
               Text.percent(allowedError()),
               Text.percent(constantError),
-              causeOfPoorFit(otherCell)));
+              causeOfPoorFit(training, seed)));
     } else if (!random && !(fit.doubt() <= Math.max(ALLOWED_DOUBT, heldOutError))) {
       return Optional.of(
           Text.format(
@@ -338,15 +340,14 @@ public final class Calibration {
     return Math.min(Math.max(ALWAYS_ALLOWED, ofNoise), constantError / 2);
   }
 
-  private String causeOfPoorFit(Supplier<Optional<String>> otherCell) {
+  private String causeOfPoorFit(Observations training, long seed) {
     if (repeats.noise() > heldOutError / 3) {
       return repeats.describe(false)
           + " Lengthen the settling time, in case the heaters or the meters are slow, and steady"
           + " the chip and the laser.";
     }
     return "The chip file may not match the chip. "
-        + otherCell
-            .get()
+        + cellThatFits(training, seed)
             .orElse(
                 "Check its mesh, cell, arm, lit inputs and piVolts, the order of the heaters and"
                     + " the meters, and the settling time. "
@@ -419,8 +420,8 @@ public final class Calibration {
     if (!random) {
       text.append(
           Text.format(
-              "Amplitude error at any settings in range %.2f%%. The readings are not at random"
-                  + " settings, so this counts how far independent fits differ.\n",
+              "Amplitude error at any settings in range %.2f%%. The readings are not random over"
+                  + " that range, so this counts how far independent fits differ.\n",
               100 * error()));
     }
     text.append(

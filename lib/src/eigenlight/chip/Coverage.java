@@ -164,7 +164,8 @@ final class Coverage {
    */
   boolean isRandom(List<Reading> distinct) {
     double[][] points = distinct.stream().map(this::point).toArray(double[][]::new);
-    return IntStream.range(0, moving.length).allMatch(k -> fillsTheRange(points, k))
+    return still.isEmpty()
+        && IntStream.range(0, moving.length).allMatch(k -> fillsTheRange(points, k))
         && areIndependent(points)
         && areFarApart(points);
   }

@@ -85,7 +85,8 @@ final class Settling {
       error = Math.hypot(error, lag.error);
       findings.add(
           Text.format(
-              "%s: each reading holds at least %s of the one before", what, Text.percent(lag.share)));
+              "%s: each reading holds at least %s of the one before",
+              what, Text.percent(lag.share)));
     }
   }
 
@@ -119,6 +120,7 @@ final class Settling {
     // Half of the slope's variance comes from the next reading, which leaves no trace.
     double share = 2 * products / squares;
     double caused = share * Math.sqrt(squares / (2.0 * watts.length * Math.max(1, ports.length)));
-    return new Lag(share, caused, products / Math.sqrt(scatter - products * products / watts.length));
+    return new Lag(
+        share, caused, products / Math.sqrt(scatter - products * products / watts.length));
   }
 }

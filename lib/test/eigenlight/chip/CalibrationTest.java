@@ -110,7 +110,10 @@ class CalibrationTest {
   @Test
   void swappedMetersAndADarkChipFailClearly() {
     Chip swapped =
-        new AlteredChip(VirtualChip.of(15), v -> v, w -> new double[] {w[2], w[0], w[3], w[1]});
+        new AlteredChip(
+            VirtualChip.of(ChipDesign.of("6 n2"), 15),
+            v -> v,
+            w -> new double[] {w[2], w[0], w[3], w[1]});
     assertRefused("the fit is poor", Calibration.of(swapped, 80, 1)::twin);
     Chip dark = new AlteredChip(VirtualChip.of(15), v -> v, w -> new double[Chip.PORTS]);
     assertRefused("every port is dark", () -> Calibration.of(dark));

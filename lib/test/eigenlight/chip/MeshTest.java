@@ -34,8 +34,12 @@ class MeshTest {
 
   static List<ChipDesign> designs() {
     return List.of(
-        ChipDesign.clements(8),
-        ChipDesign.of("6 m6").lit(0, 1, 2, 3, 4, 5),
+        ChipDesign.load("data/chips/butterfly-8.json"),
+        ChipDesign.clements(5)
+            .withCell(ChipDesign.Cell.SYMMETRIC)
+            .watched(3, 0)
+            .withCurrentDrive(7),
+        ChipDesign.of("4 m4").lit(0, 1, 2, 3).withCell(ChipDesign.Cell.AFTER),
         ChipDesign.of(Mesh.reck(5)).lit(0, 1).withHeaters(6, 1500, 12),
         ChipDesign.of("4 m4").with(Budget.Key.COUPLER_LOSS_DB, 0.3).with(Budget.Key.DAC_BITS, 8),
         ChipDesign.of("8 m2").lit(3),
@@ -93,7 +97,18 @@ class MeshTest {
     }
     assertRefused("poor", Calibration.fit(new Survey("a", FOUR, Control.VOLTS, swapped))::twin);
     assertRefused(
-        "poor", Calibration.fit(new Survey("b", FOUR.lit(0), Control.VOLTS, otherInput))::twin);
+        "The chip file may not match the chip",
+        Calibration.fit(new Survey("b", FOUR.lit(0), Control.VOLTS, otherInput))::twin);
+  }
+
+  @Test
+  void aPoorFitNamesTheCellThatFits() {
+    ChipDesign drawn = ChipDesign.clements(3);
+    Chip chip = VirtualChip.of(drawn.withCell(ChipDesign.Cell.SYMMETRIC), 25);
+    List<Reading> readings = Calibration.survey(chip, 100, 1, Progress.NONE).readings();
+    assertRefused(
+        "\"cell\": \"symmetric\"",
+        Calibration.fit(new Survey("c", drawn, Control.VOLTS, readings))::twin);
   }
 
   @Test

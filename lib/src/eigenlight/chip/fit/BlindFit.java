@@ -20,6 +20,9 @@ public final class BlindFit {
   /** Each attempt takes this many times the steps of the last. */
   private static final double LONGER = 1.15;
 
+  /** On a large chip the steps soon stop growing, so a failing fit costs less than its readings. */
+  private static final double MOST_EFFORT_TIMES_HEATERS = 250;
+
   /** At random settings, no false valley leaves an error as small as this. */
   private static final double CLEAN = 0.01;
 
@@ -113,8 +116,9 @@ public final class BlindFit {
     return device;
   }
 
-  static double effort(int attempt) {
-    return Math.pow(LONGER, attempt);
+  double effort(int attempt) {
+    double most = Math.max(LONGER, MOST_EFFORT_TIMES_HEATERS / start.layout.heaters);
+    return Math.min(most, Math.pow(LONGER, attempt));
   }
 
   Annealing fromRandom(double efficiency, Progress progress) {

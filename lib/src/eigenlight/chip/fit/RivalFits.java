@@ -109,7 +109,7 @@ final class RivalFits {
             && fits.get(0).error < BlindFit.ROUGHLY_RIGHT * blind.sample.constantError();
     double efficiency =
         good ? 1 + best().get(ParameterGroup.EFFICIENCY)[0] : BlindFit.GUESSES[attempt % ATTEMPTS];
-    double effort = good ? 1 : BlindFit.effort(attempt % ATTEMPTS);
+    double effort = good ? 1 : blind.effort(attempt % ATTEMPTS);
     return blind.mended(blind.fromRandom(efficiency, progress).withGains(effort));
   }
 

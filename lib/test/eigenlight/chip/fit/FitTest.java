@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import eigenlight.optics.ChipDesign;
+import eigenlight.optics.ChipDesign.Cell;
 import eigenlight.optics.Mesh;
 import eigenlight.optics.Nonlinearities;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ class FitTest {
     return List.of(
         ChipDesign.paper(),
         ChipDesign.clements(6),
+        ChipDesign.of("5 m5").lit(1, 2).withCell(ChipDesign.Cell.SYMMETRIC),
         ChipDesign.of(Mesh.reck(4)).switched(),
         ChipDesign.of("3 u").switched(),
         ChipDesign.of("4 c2 a w1 c1").lit(0, 2).with(Nonlinearities.selfPhaseModulation(0.004)));
@@ -147,6 +149,29 @@ class FitTest {
   private static long needed(ChipDesign design, List<List<Integer>> lit) {
     HiddenPhases hidden = HiddenPhases.of(design, lit);
     return IntStream.range(0, design.heaters()).filter(heater -> !hidden.isSpare(heater)).count();
+  }
+
+  @Test
+  void onlyLoopsWithNoHeaterHaveAFixedPhase() {
+    ChipDesign mesh = ChipDesign.of("4 m4").lit(0);
+    for (ChipDesign design : List.of(mesh, mesh.withCell(Cell.AFTER), ChipDesign.paper())) {
+      assertEquals(0, FittedChip.of(design).get(ParameterGroup.FIXED_PHASES).length);
+    }
+    // Two lit inputs meet in a symmetric cell's first coupler, with no heater before it.
+    ChipDesign cell = ChipDesign.of("2 m1").lit(0, 1).withCell(Cell.SYMMETRIC);
+    FittedChip turned = FittedChip.of(cell).with(ParameterGroup.FIXED_PHASES, 0.7);
+    double[] watts = turned.watts(new double[] {Math.PI / 2, 0}, cell.lit());
+    assertEquals(2 * 256 * Math.cos(0.7), Math.abs(watts[0] - watts[1]), 1e-3);
+  }
+
+  @Test
+  void aRandomMultiportKeepsAllItsLight() {
+    FittedChip device = FittedChip.of(ChipDesign.of("5 u").lit(0, 1, 3));
+    double[] values = device.values();
+    SplittableRandom random = new SplittableRandom(5);
+    device.layout.optics.multiports.get(0).randomise(values, random);
+    double[] watts = device.with(values).watts(random.doubles(5, 0, 6).toArray(), List.of(0, 1, 3));
+    assertEquals(3 * 256, Arrays.stream(watts).sum(), 1e-2);
   }
 
   @Test
