@@ -112,7 +112,10 @@ final class Sheet {
     return ROW_GAP + titleHeight(row) + cellHeight + footer + 2;
   }
 
-  private static int titleHeight(List<Placed> row) {
-    return LINE * row.stream().mapToInt(placed -> placed.title().size()).reduce(1, Math::max);
+  private int titleHeight(List<Placed> row) {
+    return LINE
+        * row.stream()
+            .mapToInt(placed -> placed.title().size())
+            .reduce(lettered ? 1 : 0, Math::max);
   }
 }
