@@ -6,6 +6,7 @@ import eigenlight.io.InputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -64,24 +65,17 @@ record HeaterNames(List<String> own, List<String> shifters, List<String> shown) 
     Set<String> seen = new HashSet<>();
     for (String name : names) {
       require(!name.isBlank(), "'heaters' has a name that is blank");
-      if (!seen.add(name)) {
-        throw new InputException("'heaters' names '" + name + "' twice");
-      }
+      require(seen.add(name), "'heaters' names '" + name + "' twice");
     }
   }
 
   private static void requireSame(List<String> listed, List<String> shifters) {
-    Set<String> known = Set.copyOf(shifters);
+    Set<String> unlisted = new LinkedHashSet<>(shifters);
     for (String name : listed) {
-      if (!known.contains(name)) {
-        throw new InputException("'heaters' names '" + name + "', which is no shifter of the mesh");
-      }
+      require(unlisted.remove(name), "'heaters' names '" + name + "', which is no shifter");
     }
-    Set<String> named = Set.copyOf(listed);
-    for (String name : shifters) {
-      if (!named.contains(name)) {
-        throw new InputException("'heaters' lacks the shifter '" + name + "'");
-      }
+    if (!unlisted.isEmpty()) {
+      throw new InputException("'heaters' lacks the shifter '" + unlisted.iterator().next() + "'");
     }
   }
 

@@ -3,6 +3,7 @@ package eigenlight.optics;
 import static eigenlight.io.InputException.require;
 import static eigenlight.optics.Schematic.OPEN;
 
+import com.google.common.graph.Traverser;
 import eigenlight.io.InputException;
 import eigenlight.io.Names;
 import eigenlight.io.Text;
@@ -15,6 +16,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -264,47 +266,23 @@ final class Instances {
     return List.copyOf(numbered.size() == found.size() ? numbered.values() : found.values());
   }
 
-  // Kahn's order: an instance is ready once all that feed it have their places.
-  private List<Instance> alongTheLight() {
-    Map<Instance, Integer> unplacedFeeds = new LinkedHashMap<>();
-    List<Instance> order = new ArrayList<>();
-    for (Instance instance : instances.values()) {
-      unplacedFeeds.put(instance, neighbours(instance, true).size());
-      if (neighbours(instance, true).isEmpty()) {
-        order.add(instance);
-      }
-    }
-    for (int i = 0; i < order.size(); i++) {
-      unplacedFeeds.remove(order.get(i));
-      for (Instance next : neighbours(order.get(i), false)) {
-        if (unplacedFeeds.merge(next, -1, Integer::sum) == 0) {
-          order.add(next);
-        }
-      }
-    }
-    if (!unplacedFeeds.isEmpty()) {
-      throw new InputException(
-          "instance '"
-              + onALoop(unplacedFeeds.keySet()).name
-              + "' lies on a loop, and light may only run forwards");
+  // A depth-first walk against the light lists each instance after its feeds, unless it has come
+  // round a loop to one of them.
+  private Set<Instance> alongTheLight() {
+    Set<Instance> order = new LinkedHashSet<>();
+    Traverser<Instance> upstream = Traverser.forGraph(Instances::feeds);
+    for (Instance instance : upstream.depthFirstPostOrder(instances.values())) {
+      require(
+          order.containsAll(feeds(instance)),
+          "instance '" + instance.name + "' lies on a loop, and light may only run forwards");
+      order.add(instance);
     }
     return order;
   }
 
-  // Each of these is fed by another of them, so a walk against the light must come round.
-  private static Instance onALoop(Set<Instance> unplaced) {
-    Set<Instance> passed = new HashSet<>();
-    Instance at = unplaced.iterator().next();
-    while (passed.add(at)) {
-      at = neighbours(at, true).stream().filter(unplaced::contains).findFirst().orElseThrow();
-    }
-    return at;
-  }
-
-  /** The instance joined to each of its inputs, or to each of its outputs. */
-  private static List<Instance> neighbours(Instance instance, boolean inputs) {
+  private static List<Instance> feeds(Instance instance) {
     return instance.ports.stream()
-        .filter(port -> port.isInput() == inputs && port.joined != null)
+        .filter(port -> port.isInput() && port.joined != null)
         .map(port -> Objects.requireNonNull(port.joined).instance)
         .toList();
   }
