@@ -81,11 +81,11 @@ public final class VirtualBench implements AutoCloseable {
     return bench;
   }
 
-  private void serve(Endpoint endpoint, Emulator instrument) {
+  private void serve(Endpoint endpoint, Emulator instrument) throws IOException {
     endpoints.add(endpoint);
     if (!(endpoint instanceof Loopback)) {
       // Opening it as a serial port turns off the echo, which would send our replies back to us.
-      Link.open("pseudo-terminal", endpoint.address()).close();
+      SerialPorts.open(endpoint.address(), 0).closePort();
     }
     Daemon.start("emulator at " + endpoint.address(), () -> endpoint.serve(instrument));
   }

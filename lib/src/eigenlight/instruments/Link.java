@@ -67,7 +67,7 @@ final class Link implements AutoCloseable {
             connect(new InetSocketAddress(tcp.group(1), Integer.parseInt(tcp.group(2))));
         return new Link(name, socket.getInputStream(), socket.getOutputStream(), socket);
       }
-      SerialPort serial = SerialPorts.open(address, POLL_MILLIS);
+      SerialPort serial = SerialPorts.openIfFree(address, POLL_MILLIS);
       return new Link(name, serial.getInputStream(), serial.getOutputStream(), serial::closePort);
     } catch (IOException e) {
       throw new InstrumentException("cannot open " + name + ": " + e.getMessage(), e);

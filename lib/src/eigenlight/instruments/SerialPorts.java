@@ -23,12 +23,17 @@ final class SerialPorts {
 
   private SerialPorts() {}
 
+  /** Opens the port at a user's address, unless another program has it. */
+  static SerialPort openIfFree(String address, int readMillis) throws IOException {
+    return open(address.matches("(?i)COM\\d+") ? address : device(address), readMillis);
+  }
+
   /** At 115200 baud, 8N1, with no flow control: Qontrol's and Thorlabs's setting. */
-  static SerialPort open(String address, int readMillis) throws IOException {
+  static SerialPort open(String device, int readMillis) throws IOException {
     loadLibrary();
     SerialPort port;
     try {
-      port = SerialPort.getCommPort(address.matches("(?i)COM\\d+") ? address : device(address));
+      port = SerialPort.getCommPort(device);
     } catch (SerialPortInvalidPortException e) {
       throw new IOException("no such port", e);
     }
