@@ -151,12 +151,10 @@ final class ReaderCases {
     }
   }
 
-  // The reader adds no noise, so the detectors here have next to none.
+  // The reader adds no noise, and without a laser's power the detectors here have none.
   private ChipDesign budgeted(Network network) {
     ChipDesign chip = network.chip();
-    if (chip.budget().has(Budget.Key.LASER_MILLIWATTS)) {
-      chip = chip.with(Budget.Key.LASER_MILLIWATTS, 1e5).with(Budget.Key.BANDWIDTH_HERTZ, 1);
-    }
+    chip = chip.with(chip.budget().without(Budget.Key.LASER_MILLIWATTS));
     if (random.nextInt(3) == 0) {
       chip = chip.with(Budget.Key.JUNCTION_LOSS_DB, 0.4).with(Budget.Key.MULTIPORT_LOSS_DB, 0.7);
     }
