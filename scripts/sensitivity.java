@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.analysis.interpolation.LinearInterpolator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -217,12 +218,8 @@ final class sensitivity implements Runnable {
 
     /** Straight between the sizes tried, on their logarithmic axis. */
     double at(double size) {
-      int i = 1;
-      while (i < SIZES.length - 1 && SIZES[i] < size) {
-        i++;
-      }
-      double share = Math.log(size / SIZES[i - 1]) / Math.log(SIZES[i] / SIZES[i - 1]);
-      return accuracies[i - 1] + share * (accuracies[i] - accuracies[i - 1]);
+      double[] logs = Arrays.stream(SIZES).map(Math::log).toArray();
+      return new LinearInterpolator().interpolate(logs, accuracies).value(Math.log(size));
     }
   }
 

@@ -18,7 +18,6 @@ import eigenlight.cli.VirtualChipOptions;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
 import eigenlight.io.InputException;
-import eigenlight.io.Names;
 import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import eigenlight.report.Figure;
@@ -54,21 +53,13 @@ final class tolerance implements Runnable {
   private static final int MAX_CHIPS = 10_000;
 
   /** How much of a chip has been corrected. */
-  private enum Stage {
-    SWEPT("offsets and Pπ", StagedScores::swept),
-    CALIBRATED("calibrated", StagedScores::calibrated),
-    TUNED("tuned", StagedScores::tuned);
+  private record Stage(String name, String label, Function<StagedScores, Evaluation> score) {}
 
-    final String label;
-
-    @SuppressWarnings("ImmutableEnumChecker") // A method reference.
-    final Function<StagedScores, Evaluation> score;
-
-    Stage(String label, Function<StagedScores, Evaluation> score) {
-      this.label = label;
-      this.score = score;
-    }
-  }
+  private static final List<Stage> STAGES =
+      List.of(
+          new Stage("swept", "offsets and Pπ", StagedScores::swept),
+          new Stage("calibrated", "calibrated", StagedScores::calibrated),
+          new Stage("tuned", "tuned", StagedScores::tuned));
 
   @Option(
       names = "--order",
@@ -110,7 +101,7 @@ final class tolerance implements Runnable {
   public void run() {
     InputException.require(
         chipCount >= 1 && chipCount <= MAX_CHIPS, "--chips must be from 1 to " + MAX_CHIPS);
-    InputException.require(!orders.isEmpty(), "--order needs 2, 3 or 4");
+    InputException.require(!orders.isEmpty(), "--order needs at least one order");
     Tuning usual = Tuning.forExperiment(options.quick, options.seed);
     Tuning tuning = tuningReadings == null ? usual : usual.readings(tuningReadings);
     if (modelFile != null) {
@@ -186,8 +177,8 @@ final class tolerance implements Runnable {
     summary.add(order, "ideal", "rmse", ideal.rmse());
     String title = Text.format("%d×%d on %d simulated chips", order, order, count);
     Plot plot = new Plot(title, "test RMSE over the ideal", "share of chips at or below");
-    for (Stage stage : Stage.values()) {
-      String name = Names.of(stage);
+    for (Stage stage : STAGES) {
+      String name = stage.name;
       trials.forEach(
           (seed, trial) -> {
             Evaluation score = stage.score.apply(trial);

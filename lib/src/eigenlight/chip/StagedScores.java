@@ -3,7 +3,6 @@ package eigenlight.chip;
 import eigenlight.data.Dataset;
 import eigenlight.data.Evaluation;
 import eigenlight.data.Samples;
-import eigenlight.io.Text;
 import eigenlight.optics.ChipDesign;
 import eigenlight.train.Model;
 import java.util.Arrays;
@@ -69,15 +68,5 @@ public record StagedScores(
               1)
           : new Lit(model, chip.withLaser(laser), laser);
     }
-  }
-
-  @Override
-  public String toString() {
-    return Text.format(
-        "ideal %s; simulated chip: %s with offsets and Ppi alone, %s calibrated, %s tuned",
-        Text.percent(ideal.accuracy()),
-        Text.percent(swept.accuracy()),
-        Text.percent(calibrated.accuracy()),
-        Text.percent(tuned.accuracy()));
   }
 }

@@ -75,10 +75,12 @@ public final class TunedModel {
     return new TunedModel(model, of(model, twin).tuned.asStoredIn(json));
   }
 
+  /** Writes the model with its twin and its measured error. Another file of this name is kept. */
   public void save(Path file) {
     FORMAT.write(file, tuned.toJson("model", ModelFile.toJson(model)));
   }
 
+  /** Writes the model with its twin and its measured error. */
   public void save(String file) {
     save(Path.of(file));
   }

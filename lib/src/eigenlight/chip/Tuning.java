@@ -31,11 +31,10 @@ public record Tuning(
     boolean tracked,
     long seed,
     @Nullable Progress progress) {
-  public static final int DEFAULT_READINGS = 100;
-
   static final int DEFAULT_STEPS = 30_000;
   static final int MAX_VALIDATION = 1000;
 
+  private static final int DEFAULT_READINGS = 100;
   private static final int QUICK_STEPS = 1500;
   private static final int MIN_READINGS = 10;
   private static final int MAX_READINGS = 200_000;
@@ -59,6 +58,7 @@ public record Tuning(
     InputException.require(steps >= 3, "a retraining needs at least 3 steps, not " + steps);
   }
 
+  /** This method with its defaults. {@link Method#TWIN} needs the fewest readings. */
   public static Tuning by(Method method) {
     return new Tuning(method, null, 1, DEFAULT_STEPS, true, true, 1, null);
   }
@@ -72,6 +72,7 @@ public record Tuning(
     return new Tuning(other, readings, pace, steps, guarded, tracked, seed, progress);
   }
 
+  /** The most readings that the tuning may take, with all its checks. */
   public Tuning readings(int cap) {
     return new Tuning(method, cap, pace, steps, guarded, tracked, seed, progress);
   }
@@ -80,6 +81,7 @@ public record Tuning(
     return new Tuning(method, readings, factor, steps, guarded, tracked, seed, progress);
   }
 
+  /** The steps of the first retraining through the twin. A model with passes takes a tenth. */
   public Tuning steps(int count) {
     return new Tuning(method, readings, pace, count, guarded, tracked, seed, progress);
   }

@@ -14,7 +14,9 @@ import eigenlight.chip.Tuning.Method;
 import eigenlight.data.Examples;
 import eigenlight.data.Samples;
 import eigenlight.data.SymmetricMatrix;
+import eigenlight.optics.ChipDesign;
 import eigenlight.optics.Network;
+import eigenlight.report.Summary;
 import eigenlight.train.Model;
 import eigenlight.train.Recipe;
 import eigenlight.train.Regressor;
@@ -51,6 +53,43 @@ class RowsOnAChipTest {
     double rmse = tuned.evaluate(drifting, test).rmse();
     assertTrue(rmse < 1.3 * ideal, rmse + " against " + ideal);
     assertTrue(drifting.readings < 1.05 * PASSES * test.size(), drifting.readings + " readings");
+  }
+
+  @Test
+  void aSymmetricMeshWithSomeMetersNamedHeatersAndCurrentDriveIsTunedAndFollowed() {
+    ChipDesign plain = ChipDesign.clements(6).withCell(ChipDesign.Cell.SYMMETRIC);
+    List<String> names = IntStream.range(0, plain.heaters()).mapToObj(h -> "H" + h).toList();
+    ChipDesign design = plain.watched(4, 3, 2, 1).withHeaterNames(names).withCurrentDrive(7.5);
+    VirtualChip chip = VirtualChip.of(design, 5);
+    Twin twin = Calibration.of(chip).twin();
+    Model model = Recipe.best().restarts(1).steps(6000).train(Network.of(3, design), DATA);
+    Samples test = DATA.test().first(500);
+    double ideal = model.evaluate(test).rmse();
+    double untuned = TunedModel.of(model, twin).rmse();
+    assertTrue(untuned > 1.5 * ideal, "the fixed phases must matter: " + untuned / ideal);
+
+    TunedModel tuned = SHORT.run(chip, twin, model, DATA).model();
+    Chip drifting = chip.withFlaws(Flaws.typical().with(Flaw.DRIFT, 0.1));
+    assertTrue(tuned.evaluate(drifting, test).rmse() < 1.2 * ideal);
+    int used = IntStream.range(10, 30).filter(h -> !twin.isSpare(h)).findFirst().orElseThrow();
+    assertRefused("(H" + used + ") no longer responds", () -> tuned.on(chip.withDeadHeaters(used)));
+    assertRefused("mA", () -> tuned.volts(test.get(0)));
+  }
+
+  @Test
+  void theExamplesBeatTheirLinearFits() throws IOException {
+    Scripts.run(folder, "classify", "--quick").assertSucceeded();
+    Summary irises = Summary.read(folder.resolve("out/classify"));
+    assertTrue(
+        irises.value(0, "simulated-chip", "accuracy") > irises.value(0, "linear", "accuracy"));
+
+    Scripts.run(folder, "bands", "--quick").assertSucceeded();
+    assertTrue(
+        Summary.read(folder.resolve("out/bands")).value(3, "simulated-chip", "relative-rmse")
+            < 0.03);
+    // At the zone's centre the Hamiltonian is circulant, with the eigenvalues −4·cos(π/12 + 2πm/3).
+    Table bands = Table.read().csv(folder.resolve("out/bands/bandsa.csv").toFile());
+    assertEquals(2 * Math.sqrt(2), bands.numberColumn(2).getDouble(0), 1e-6);
   }
 
   @Test

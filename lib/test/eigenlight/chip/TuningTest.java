@@ -49,7 +49,7 @@ class TuningTest {
     AlteredChip counted = AlteredChip.counting(chip.rewound());
     TuningResult result = Tuning.by(Method.TWIN).steps(10_000).run(counted, twin, model, data);
     assertEquals(result.readings(), counted.readings);
-    assertTrue(counted.readings <= Tuning.DEFAULT_READINGS);
+    assertTrue(counted.readings <= 100);
     assertTrue(result.kept() && result.recovered(), result.toString());
     double accuracy = result.model().evaluate(chip.rewound(), data.test()).accuracy();
     assertTrue(accuracy >= model.evaluate(data.test()).accuracy() - 0.01, "accuracy " + accuracy);
