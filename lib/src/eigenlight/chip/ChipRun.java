@@ -64,7 +64,7 @@ public final class ChipRun {
     if (checked) {
       List<List<Integer>> known = twin.survey().litSets();
       InputException.require(
-          !known.isEmpty(), "this twin holds only the nominal design; run calibrate first");
+          twin.readings() > 0, "this twin holds only the nominal design; run calibrate first");
       // A user's log of a switched chip need not have lit the usual input.
       lit = known.contains(lit) ? lit : known.get(0);
       recover();

@@ -8,7 +8,6 @@ import eigenlight.engine.Propagator;
 import eigenlight.io.InputException;
 import eigenlight.optics.ChipDesign;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /**
@@ -44,8 +43,7 @@ final class DriftModel {
   DriftModel(Twin twin) {
     this.twin = twin;
     design = twin.design();
-    List<List<Integer>> lit = twin.readings() > 0 ? twin.survey().litSets() : List.of(design.lit());
-    HiddenPhases hidden = HiddenPhases.of(design, lit);
+    HiddenPhases hidden = HiddenPhases.of(design, twin.survey().litSets());
     heaters = IntStream.range(0, design.heaters()).filter(hidden::isSeen).toArray();
     ports = twin.litPorts().toArray();
     InputException.require(

@@ -18,7 +18,8 @@ final class SmallMesh {
   static final Dataset DATA = Datasets.signed(3, 5000);
   static final Model MODEL =
       Recipe.best().restarts(1).steps(20_000).train(Network.of(3, DESIGN), DATA);
-  static final TunedModel TUNED = tune(Tuning.by(Tuning.Method.TWIN), CHIP.rewound()).model();
+  static final TunedModel TUNED =
+      tune(Tuning.by(Tuning.Method.TWIN).steps(10_000), CHIP.rewound()).model();
 
   private SmallMesh() {}
 

@@ -29,7 +29,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Changes a chip under a run. Either the answers stay right, or the run stops and says why. */
 class TrackingTest {
-  private static final int MATRICES = 80;
+  private static final Samples MATRICES = DATA.test().first(80);
+  private static final List<Solver.Job> JOBS = MATRICES.stream().map(TUNED::plan).toList();
+  private static final List<Solution> HEALTHY = MATRICES.stream().map(TUNED::solve).toList();
 
   @SuppressWarnings("UnnecessaryLambda") // The name reads better in each case than a reference.
   private static final Consumer<double[]> NOTHING = values -> {};
@@ -37,32 +39,31 @@ class TrackingTest {
   /** {@code stop} is empty if the run reached its end. */
   private record Outcome(List<Solution> answers, String notes, String stop) {}
 
-  private static Outcome run(TunedModel tuned, Samples matrices, Chip chip) {
-    List<Solver.Job> jobs = matrices.stream().map(tuned::plan).toList();
+  private static Outcome run(Chip chip) {
     List<Solution> answers = new ArrayList<>();
     List<String> notes = new ArrayList<>();
     String stop = "";
     try {
-      ChipRun.start(chip, tuned.twin(), notes::add).solve(jobs, order -> tuned, answers::add);
+      ChipRun.start(chip, TUNED.twin(), notes::add).solve(JOBS, order -> TUNED, answers::add);
     } catch (InputException e) {
       stop = String.valueOf(e.getMessage());
     }
     // Every answer that was given must be the one that the healthy chip gives, to within its noise.
     for (int i = 0; i < answers.size(); i++) {
-      assertEquals(matrices.get(i), answers.get(i).matrix());
-      double[] healthy = tuned.solve(matrices.get(i)).predicted();
+      assertEquals(MATRICES.get(i), answers.get(i).matrix());
+      double[] healthy = HEALTHY.get(i).predicted();
       for (int k = 0; k < healthy.length; k++) {
         assertEquals(healthy[k], answers.get(i).predicted()[k], 0.45, stop + notes);
       }
     }
-    assertEquals(stop.isEmpty(), answers.size() == jobs.size());
+    assertEquals(stop.isEmpty(), answers.size() == JOBS.size());
     return new Outcome(answers, String.join(" ", notes), stop);
   }
 
   /** Runs on the small mesh, whose wiring and meters change from reading {@code from} on. */
   private static Outcome run(int from, Consumer<double[]> wiring, Consumer<double[]> meters) {
     Chip chip = new AlteredChip(CHIP.rewound(), after(from, wiring), after(from, meters));
-    return run(TUNED, DATA.test().first(MATRICES), chip);
+    return run(chip);
   }
 
   private static Evaluation evaluate(ChipRun run, TunedModel tuned, Samples matrices) {
@@ -160,13 +161,12 @@ class TrackingTest {
 
   @Test
   void anotherChipIsRefusedAndOneThatDriftedOvernightIsFoundAgain() {
-    Samples matrices = DATA.test().first(MATRICES);
-    assertStops("another chip", 0, run(TUNED, matrices, CHIP.withSeed(2)));
+    assertStops("another chip", 0, run(CHIP.withSeed(2)));
     VirtualChip drifted = CHIP.withFlaws(Flaws.typical().with(Flaw.DRIFT, 0.1));
     for (int i = 0; i < 2000; i++) {
       drifted.read(new double[DESIGN.heaters()]);
     }
-    assertFollows("phases have drifted", run(TUNED, matrices, drifted));
+    assertFollows("phases have drifted", run(drifted));
   }
 
   @Test
