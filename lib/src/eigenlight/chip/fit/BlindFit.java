@@ -30,7 +30,7 @@ public final class BlindFit {
   private static final double PROMISING = 0.75;
 
   /** The right offsets alone leave less than this share, unless a heater is dead. */
-  static final double ROUGHLY_RIGHT = 0.3;
+  static final double ROUGHLY_RIGHT = 0.25;
 
   /** A heater is kept dead if that cuts the error to this share. */
   private static final double BETTER_DEAD = 0.97;
@@ -79,7 +79,7 @@ public final class BlindFit {
     double left = 1;
     for (int attempt = 0; attempt < attempts && !confirmed; attempt++) {
       FittedChip device =
-          mended(withDeadHeaters(anneal(attempt, progress.part(left / 2)), effort(attempt)));
+          mended(withDeadHeaters(anneal(attempt, progress.part(left / 2)), attempt));
       left /= 2;
       Residuals residuals = Residuals.of(device, sample);
       boolean agrees = residuals.distance(least) < least.error() / 2;
@@ -146,12 +146,12 @@ public final class BlindFit {
   }
 
   // Several dead heaters bend all the offsets, so that none of them shows until those are refitted.
-  private FittedChip withDeadHeaters(FittedChip annealed, double effort) {
+  private FittedChip withDeadHeaters(FittedChip annealed, int attempt) {
     FittedChip device = annealed;
     double error = Residuals.of(device, sample).error();
     while (error > ROUGHLY_RIGHT * sample.constantError()) {
-      FittedChip trial = HeaterScan.withLikeliestDead(device, readings);
-      trial = new Annealing(trial, readings, random, Progress.NONE).gently(effort);
+      FittedChip trial = HeaterScan.withOneMoreDead(device, readings, attempt % 2 == 1);
+      trial = new Annealing(trial, readings, random, Progress.NONE).gently(effort(attempt));
       double trialError = Residuals.of(trial, sample).error();
       if (!(trialError < BETTER_DEAD * error)) {
         break;

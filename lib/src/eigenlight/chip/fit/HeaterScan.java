@@ -1,6 +1,8 @@
 package eigenlight.chip.fit;
 
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -52,25 +54,33 @@ final class HeaterScan {
     return changed ? scan.device() : device;
   }
 
-  /** The device with one more heater dead: the one whose loss the readings mind least. */
-  static FittedChip withLikeliestDead(FittedChip device, Observations readings) {
+  /**
+   * The device with one more heater dead: the one that the fit has made weakest, or else the one
+   * whose loss the readings mind least. Each guess finds some that the other misses.
+   */
+  static FittedChip withOneMoreDead(FittedChip device, Observations readings, boolean weakest) {
     HeaterScan scan = new HeaterScan(device, readings);
-    double least = Double.POSITIVE_INFINITY;
-    int likeliest = -1;
-    for (int heater = 0; heater < device.layout.heaters; heater++) {
-      double change = -scan.efficiency(heater);
-      double now = scan.cost(heater, 0, 0);
-      boolean matters = Math.abs(scan.cost(heater, 0, Math.PI) - now) > (1 - BETTER) * now;
-      double cost = scan.cost(heater, change, scan.bestTurn(heater, change));
-      if (matters && change != 0 && cost < least) {
-        least = cost;
-        likeliest = heater;
-      }
-    }
-    if (likeliest >= 0) {
-      scan.set(likeliest, 0, scan.bestTurn(likeliest, -scan.efficiency(likeliest)));
+    double[] scores = new double[device.layout.heaters];
+    Arrays.setAll(
+        scores,
+        heater ->
+            scan.dead.contains(heater)
+                ? Double.POSITIVE_INFINITY
+                : weakest ? scan.efficiency(heater) : scan.costIfDead(heater));
+    int heater = Doubles.indexOf(scores, Doubles.min(scores));
+    if (heater >= 0 && Double.isFinite(scores[heater])) {
+      scan.set(heater, 0, scan.bestTurn(heater, -scan.efficiency(heater)));
     }
     return scan.device();
+  }
+
+  /** It is infinite for a heater whose phase hardly matters, whose loss would cost nothing. */
+  private double costIfDead(int heater) {
+    double now = cost(heater, 0, 0);
+    double change = -efficiency(heater);
+    return Math.abs(cost(heater, 0, Math.PI) - now) > (1 - BETTER) * now
+        ? cost(heater, change, bestTurn(heater, change))
+        : Double.POSITIVE_INFINITY;
   }
 
   private FittedChip device() {
