@@ -132,7 +132,7 @@ final class program implements Runnable {
         measure || !chips.isChosen(),
         "the chip's options, but for --chip, go with --measure; the settings come from the twin");
     if (random == null) {
-      options.refuse("only --random draws or searches several targets", "--seed", "--threads");
+      options.refuse("only --random draws its targets", "--seed");
     }
     options.refuseFigureOptions();
   }

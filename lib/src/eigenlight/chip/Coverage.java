@@ -28,8 +28,10 @@ final class Coverage {
   /** A heater that moves must range over this much for a fit to know it. */
   static final double LEAST_RANGE = 0.5;
 
-  // Settings pass for random if each fifth of every heater's range has a quarter of its share of
-  // them, no two heaters move together, and they lie about as far apart as random ones do.
+  // Settings pass for random if each fifth of every heater's range, and each input that is used,
+  // has
+  // a quarter of its share of them; if no two heaters move together; and if they lie about as far
+  // apart as random ones do.
   private static final int BINS = 5;
   private static final double LEAST_SHARE = 0.25;
   private static final double MOST_CORRELATION = 0.5;
@@ -166,6 +168,7 @@ final class Coverage {
     double[][] points = distinct.stream().map(this::point).toArray(double[][]::new);
     return still.isEmpty()
         && IntStream.range(0, moving.length).allMatch(k -> fillsTheRange(points, k))
+        && IntStream.range(0, survey.design().inputs()).allMatch(k -> hasItsShare(distinct, k))
         && areIndependent(points)
         && areFarApart(points);
   }
@@ -182,6 +185,11 @@ final class Coverage {
       counts[Math.min(BINS - 1, (int) (BINS * share))]++;
     }
     return Arrays.stream(counts).allMatch(count -> count >= LEAST_SHARE * points.length / BINS);
+  }
+
+  private boolean hasItsShare(List<Reading> readings, int input) {
+    long lit = readings.stream().filter(reading -> reading.lit().contains(input)).count();
+    return lit == 0 || lit >= LEAST_SHARE * readings.size() / survey.design().inputs();
   }
 
   private boolean areIndependent(double[][] points) {

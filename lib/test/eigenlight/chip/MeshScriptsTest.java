@@ -38,6 +38,15 @@ class MeshScriptsTest {
     assertEquals(
         3, powers.doubleColumn(0).getDouble(0) / powers.doubleColumn(2).getDouble(0), 0.02);
 
+    Files.writeString(
+        folder.resolve("low.json"), "{\"mesh\": \"3 m3\", \"lit\": \"switched\", \"maxVolts\": 2}");
+    run("program", "--twin twin.json --fourier --chip low.json --min-fidelity 0").assertSucceeded();
+    Table settings = Table.read().csv(folder.resolve("out/program/settings.csv").toFile());
+    for (String heading : ReadingTable.headings("volts", 6)) {
+      assertTrue(settings.numberColumn(heading).max() <= 2, settings.print());
+    }
+    run("program", "--twin twin.json --fourier --seed 2").assertRefused("--seed");
+
     // A user's table in which two meters' headings are swapped.
     List<String> rows =
         new ArrayList<>(Files.readAllLines(folder.resolve("out/calibrate/readings.csv")));
