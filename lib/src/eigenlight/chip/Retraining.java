@@ -92,7 +92,11 @@ final class Retraining {
     HeaterLimits limits = new HeaterLimits(onDesign(from, twin.design()), twin, training);
     int steps = (int) Math.ceil(length * steps(from.network(), training));
     Recipe recipe =
-        Recipe.best(from.network().passes()).restarts(1).phaseNoise(PHASE_NOISE).seed(seed);
+        Recipe.best(from.network().passes())
+            .restarts(1)
+            .gainsFollow(0)
+            .phaseNoise(PHASE_NOISE)
+            .seed(seed);
     // A power's relative noise is twice its amplitude's.
     double meters = 2 * Math.sqrt(twin.noise.proportional());
     if (meters > recipe.loss().detectorNoise()) {
@@ -118,10 +122,14 @@ final class Retraining {
     return Math.min(steps, MOST_STEPS_A_ROW * training.size());
   }
 
-  /** The chip's own heaters, losses and nonlinearity, in place of those that training assumed. */
+  /**
+   * The chip's own heaters, losses and nonlinearity, in place of those that training assumed. No
+   * reading sets a gain, so the twin holds whatever the chip's amplifiers do, and each β is 1.
+   */
   private static Regressor onDesign(Regressor regressor, ChipDesign design) {
     Network network = regressor.network().with(design);
-    return regressor.with(Parameters.of(network, regressor.parameters().flat()));
+    return regressor.with(
+        Parameters.of(network, regressor.parameters().flat()).with(Part.GAINS, 1));
   }
 
   /** The mean light at all outputs together. */

@@ -77,6 +77,15 @@ class RowsOnAChipTest {
   }
 
   @Test
+  void gainsThatTrainingChoseGiveWayToTheChipsOwn() {
+    ChipDesign design = ChipDesign.of("4 m2 a g m2").lit(0, 2);
+    VirtualChip chip = VirtualChip.of(design, 2);
+    Model model = Recipe.best().restarts(1).steps(2000).train(Network.of(3, design), DATA);
+    TuningResult result = SHORT.run(chip, Calibration.of(chip).twin(), model, DATA);
+    assertTrue(result.model().rmse() < 1.2 * result.ideal().rmse(), result.toString());
+  }
+
+  @Test
   void theExamplesBeatTheirLinearFits() throws IOException {
     Scripts.run(folder, "classify", "--quick").assertSucceeded();
     Summary irises = Summary.read(folder.resolve("out/classify"));
