@@ -143,7 +143,7 @@ final class passes implements Runnable {
 
   private Evaluation test(Network network, Dataset data, Kind kind) {
     // One pass has batches of half the size, and plain Adam needs more of them.
-    int steps = (options.quick ? 60 : 6000) * (network.passes() == 1 ? 4 : 1);
+    int steps = (options.quick ? 150 : 5000) * (network.passes() == 1 ? 4 : 1);
     Recipe recipe =
         options.applyTo(Recipe.best(network.passes())).threads(1).progress(Progress.NONE);
     // The control takes only the model's size and exact steps, so that model needs no training.

@@ -8,18 +8,22 @@ import eigenlight.engine.Perceptron;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The control for a photonic network: one with no light, with a layer for each pass, and with no
  * more multiplications than the other's own electronics. It trains with the recipe's steps, batch,
- * loss and optimiser, and with no noise. It tries rectifiers and sines, each at two rates, and
- * keeps the best on validation data.
+ * loss and optimiser, and with no noise. Rectifiers and sines each get a trial run at three rates,
+ * and the best on validation data then has a full run.
  */
 public final class ElectronicNetwork {
-  private static final double[] RATE_FACTORS = {1, 3};
+  private static final double[] RATE_FACTORS = {1, 3, 9};
+  private static final int TRIALS_PER_RUN = 4;
 
   private record Candidate(Perceptron perceptron, boolean sines, double rate) {}
 
@@ -57,26 +61,29 @@ public final class ElectronicNetwork {
     double tail = units.tail(recipe.loss(), tolerance);
     int batch = Math.min(recipe.batchSize(), training.size());
     long steps = recipe.stepsFor(1 + (training.size() - 1) / batch);
-    best =
+    BiFunction<Integer, Long, Candidate> run =
+        (choice, length) -> {
+          SplittableRandom random = new SplittableRandom(recipe.seed());
+          boolean sines = choice % 2 == 1;
+          double factor = RATE_FACTORS[choice / 2];
+          Perceptron perceptron = new Perceptron(like.network(), sines, recipe.beta2(), random);
+          for (long step = 0; step < length; step++) {
+            Parallel.checkStopped();
+            double rate = factor * recipe.rateAt(step, length, like.network());
+            perceptron.step(inputs, targets, batch, tail, rate, random);
+          }
+          return new Candidate(perceptron, sines, factor);
+        };
+    Comparator<Candidate> byError =
+        Comparator.comparingDouble(each -> validation.rmse(predict(each, validation)));
+    List<Candidate> trials =
         Parallel.map(
-                2 * RATE_FACTORS.length,
-                recipe.threads(),
-                job -> {
-                  SplittableRandom random = new SplittableRandom(recipe.seed());
-                  boolean sines = job % 2 == 1;
-                  double factor = RATE_FACTORS[job / 2];
-                  Perceptron perceptron =
-                      new Perceptron(like.network(), sines, recipe.beta2(), random);
-                  for (long step = 0; step < steps; step++) {
-                    Parallel.checkStopped();
-                    double rate = factor * recipe.rateAt(step, steps, like.network());
-                    perceptron.step(inputs, targets, batch, tail, rate, random);
-                  }
-                  return new Candidate(perceptron, sines, factor);
-                })
-            .stream()
-            .min(Comparator.comparingDouble(each -> validation.rmse(predict(each, validation))))
-            .orElseThrow();
+            2 * RATE_FACTORS.length,
+            recipe.threads(),
+            choice -> run.apply(choice, 1 + steps / TRIALS_PER_RUN));
+    Candidate promising = Collections.min(trials, byError);
+    best =
+        Collections.min(List.of(promising, run.apply(trials.indexOf(promising), steps)), byError);
   }
 
   public int multiplications() {
