@@ -322,12 +322,12 @@ public final class Calibration {
       return Optional.of(
           Text.format(
               "these readings leave the chip open: a fit misses the held-out ones by %s, but other"
-                  + " fits that do as well differ from it by %s at other settings. %s",
+                  + " good fits differ from it by %s at other settings. %s",
               Text.percent(heldOutError), Text.percent(fit.doubt()), whatToMeasure()));
     } else if (!random && !fit.confirmed()) {
       return Optional.of(
-          "these readings leave the chip open: no second search found a fit as good as the first,"
-              + " so nothing confirms it at other settings. "
+          "these readings leave the chip open: no two searches agree on a passive chip that"
+              + " explains them, so the best fit may be wrong at other settings. "
               + whatToMeasure());
     }
     return Optional.empty();
@@ -385,10 +385,9 @@ public final class Calibration {
   }
 
   private String whatToMeasure() {
-    int count =
-        Math.max(defaultReadings(survey.design()), random ? 2 * survey.readings().size() : 0);
+    int count = Math.max(defaultReadings(survey.design()), random ? survey.readings().size() : 0);
     return Text.format(
-        "Take %d readings in which every heater has a new random setting %s.",
+        "Add %d readings in which every heater has a new random setting %s.",
         count, coverage.range());
   }
 

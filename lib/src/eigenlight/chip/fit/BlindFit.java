@@ -104,6 +104,10 @@ public final class BlindFit {
 
   private FittedChip anneal(int attempt, Progress progress) {
     double effort = effort(attempt);
+    if (MultiportSweeps.suit(start, readings) && attempt % 3 != 2) {
+      progress.advance(1);
+      return new MultiportSweeps(start, readings).solve(random).refitted(sample, ONE_RUN, 2);
+    }
     // The two ways have different false valleys, so they take turns.
     if (FirstLayers.suits(start.design()) && attempt % 3 != 2) {
       return fromRandom(GUESSES[attempt], progress).inputsFirst(effort);

@@ -27,7 +27,7 @@ import org.ejml.dense.row.NormOps_DDRM;
  * the next layer's.
  */
 final class MultiportSweeps {
-  /** A fringe has three coefficients, so a sweep needs more readings than that. */
+  /** A fringe has three coefficients, so a sweep needs more settings than that. */
   private static final int LEAST_SWEEP = 5;
 
   /** Efficiencies are tried in steps of this factor: so many for all heaters, and for each. */
@@ -46,7 +46,7 @@ final class MultiportSweeps {
   private final Observations readings;
   private final int size;
 
-  /** Each heater's median drive, and the readings in which no other heater is off its own. */
+  /** Each heater's commonest drive, and the readings in which no other heater is off its own. */
   private final double[] base;
 
   private final int[][] sweeps;
@@ -73,7 +73,7 @@ final class MultiportSweeps {
     int[] moved = new int[readings.count];
     for (int heater = 0; heater < base.length; heater++) {
       float[] drives = readings.drives[heater];
-      base[heater] = places().mapToDouble(at -> drives[at]).sorted().toArray()[moved.length / 2];
+      base[heater] = commonest(places().mapToDouble(at -> drives[at]).sorted().toArray());
       for (int at = 0; at < moved.length; at++) {
         moved[at] += isMoved(heater, at) ? 1 : 0;
       }
@@ -134,7 +134,7 @@ final class MultiportSweeps {
     for (int k = 0; k < size; k++) {
       int heater = heaters.get(k);
       DMatrixRMaj terms =
-          sweeps[heater].length < LEAST_SWEEP
+          !isSwept(heater)
               ? new DMatrixRMaj(3, size)
               : fringe(heater, best(common, OWN_STEPS, e -> fringe(heater, e).misfit)).terms;
       for (int port = 0; port < size; port++) {
@@ -210,12 +210,31 @@ final class MultiportSweeps {
     return powers;
   }
 
+  /** The middle of the longest run of these sorted drives that are one setting. */
+  private static double commonest(double[] sorted) {
+    int longest = 0;
+    double middle = sorted[0];
+    for (int first = 0; first < sorted.length; first++) {
+      while (first + longest < sorted.length
+          && sorted[first + longest] - sorted[first] < Observations.STILL) {
+        middle = sorted[first + longest++ / 2];
+      }
+    }
+    return middle;
+  }
+
   private boolean isMoved(int heater, int at) {
     return Math.abs(readings.drives[heater][at] - base[heater]) > Observations.STILL;
   }
 
+  private boolean isSwept(int heater) {
+    float[] drives = readings.drives[heater];
+    return Arrays.stream(sweeps[heater]).mapToDouble(at -> drives[at]).distinct().count()
+        >= LEAST_SWEEP;
+  }
+
   private IntStream swept() {
-    return IntStream.range(0, sweeps.length).filter(h -> sweeps[h].length >= LEAST_SWEEP);
+    return IntStream.range(0, sweeps.length).filter(this::isSwept);
   }
 
   private IntStream places() {

@@ -74,6 +74,10 @@ final class RivalFits {
       Refinement draw = new Refinement(rivals.get(i % rivals.size()), blind.readings, ONE_RUN);
       draws.add(draw.thorough().perturbed(blind.random).learn(2));
     }
+    if (rivals.isEmpty()) {
+      // No fit is credible, and the next best show how much is open.
+      fits.stream().skip(1).limit(ENOUGH).forEach(fit -> draws.add(fit.device));
+    }
     progress.advance(left);
     return new BlindFit.Result(blind.orLinear(best()), isSettled(2), distance(draws));
   }
@@ -91,11 +95,14 @@ final class RivalFits {
   /** Whether so many fits are as good as the best, and all of them are in its valley. */
   private boolean isSettled(int count) {
     List<FittedChip> rivals = rivals();
-    List<Multiport> multiports = best().layout.optics.multiports;
-    // A false fit of sweeps has one multiport amplify what the next one loses.
     return rivals.size() >= count
-        && (multiports.size() < 2 || multiports.stream().allMatch(m -> m.isEven(best().values())))
         && rivals.stream().allMatch(rival -> distance(List.of(rival)) < sameValley());
+  }
+
+  /** A false fit of sweeps has one multiport amplify what the next one loses. */
+  private static boolean isPassive(FittedChip device) {
+    List<Multiport> multiports = device.layout.optics.multiports;
+    return multiports.size() < 2 || multiports.stream().allMatch(m -> m.isEven(device.values()));
   }
 
   private double sameValley() {
@@ -149,11 +156,11 @@ final class RivalFits {
   /** Keeps a fit, and takes it further unless it is far worse than the best. */
   private void add(FittedChip device) {
     double error = Residuals.of(device, blind.readings).error();
-    if (error < NEAR * fits.get(0).error && blind.isPromising(device)) {
+    if (error < NEAR * fits.get(0).error && blind.isPromising(device) && isPassive(device)) {
       Refinement refinement = new Refinement(device, blind.readings, ONE_RUN).thorough();
       FittedChip fitted = refinement.learn(2);
-      fits.add(
-          new Fit(fitted, Residuals.of(fitted, blind.readings).error(), refinement.surprise()));
+      double surprise = isPassive(fitted) ? refinement.surprise() : Double.POSITIVE_INFINITY;
+      fits.add(new Fit(fitted, Residuals.of(fitted, blind.readings).error(), surprise));
     } else {
       fits.add(new Fit(device, error, Double.POSITIVE_INFINITY));
     }
