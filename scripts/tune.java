@@ -188,6 +188,7 @@ final class tune implements Runnable {
             ? TunedRegressor.load(file).regressor()
             : Regressor.load(file);
     Table rows = read(table);
+    InputException.require(rows.rowCount() > 0, table + " holds no rows under its headings");
     String[] last = {rows.column(rows.columnCount() - 1).name()};
     Examples examples = Examples.of(rows, targets == null ? last : targets);
     TuningResult result =

@@ -111,11 +111,14 @@ public final class TunedRegressor {
 
   private static TunedRegressor fromJson(JsonObject json, Nonlinearity... own) {
     Regressor regressor = ModelFile.regressor(json.object("regressor"), own);
-    Examples validation =
-        Examples.of(
-            rows(json.numbers("inputs"), regressor.network().features()),
-            rows(json.numbers("targets"), regressor.network().outputs()));
+    Examples validation = examples(regressor, json.numbers("inputs"), json.numbers("targets"));
     return of(regressor, TwinFile.read(json.object("twin"), own), validation).asStoredIn(json);
+  }
+
+  /** Rows of a regressor's widths, from inputs and targets that lie end to end. */
+  static Examples examples(Regressor regressor, double[] inputs, double[] targets) {
+    Network network = regressor.network();
+    return Examples.of(rows(inputs, network.features()), rows(targets, network.outputs()));
   }
 
   private static double[][] rows(double[] flat, int width) {

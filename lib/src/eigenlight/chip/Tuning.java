@@ -139,10 +139,15 @@ public record Tuning(
     return run(chip, twin, regressor, parts.get(0), parts.get(1));
   }
 
-  /** The same with your own validation rows. */
+  /**
+   * The same with your own validation rows. The chip learns to give the regressor's own answers, in
+   * place of the training targets. That keeps the effect of your loss, and fits no noise anew.
+   */
   public TuningResult run(
       Chip chip, Twin twin, Regressor regressor, Examples training, Examples validation) {
-    return run(chip, twin, regressor, TuningData.of(training, validation));
+    Examples taught =
+        TunedRegressor.examples(regressor, training.inputs(), regressor.predict(training));
+    return run(chip, twin, regressor, TuningData.of(taught, validation));
   }
 
   private TuningResult run(Chip chip, Twin twin, Regressor regressor, TuningData data) {
