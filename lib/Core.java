@@ -32,8 +32,12 @@
 //FILES models/signed-8x8.json=../data/models/signed-8x8.json
 //FILES models/hermitian-3x3.json=../data/models/hermitian-3x3.json
 //FILES models/hermitian-4x4.json=../data/models/hermitian-4x4.json
+//FILES models/hermitian-5x5.json=../data/models/hermitian-5x5.json
+//FILES models/hermitian-6x6.json=../data/models/hermitian-6x6.json
 //FILES models/vectors-2x2.json=../data/models/vectors-2x2.json
 //FILES models/vectors-3x3.json=../data/models/vectors-3x3.json
+//FILES models/vectors-4x4.json=../data/models/vectors-4x4.json
+//FILES models/hermitian-vectors-3x3.json=../data/models/hermitian-vectors-3x3.json
 //SOURCES src/eigenlight/io/package-info.java
 //SOURCES src/eigenlight/data/package-info.java
 //SOURCES src/eigenlight/data/files/package-info.java

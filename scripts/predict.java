@@ -74,10 +74,16 @@ final class predict implements Runnable {
 
   /** Row by row, so that a file of any length needs no more memory than a short one. */
   private void write(Twin twin, ReadingTable table, OutputStream out) throws IOException {
-    int names = table.nameColumn();
+    Row first = table.next();
+    if (first == null) {
+      throw new InputException(settings + " has headings and no settings");
+    }
+    // Row numbers are left out, so that NumPy loads the table as powers alone.
+    int names =
+        table.nameColumn() < 0 || first.isNumber(table.nameColumn()) ? -1 : table.nameColumn();
     String headings = String.join(",", ReadingTable.headings("watts", twin.design().ports()));
     out.write((headings + (names < 0 ? "\n" : ",name\n")).getBytes(UTF_8));
-    for (Row row = table.next(); row != null; row = table.next()) {
+    for (Row row = first; row != null; row = table.next()) {
       StringJoiner cells = new StringJoiner(",", "", "\n");
       for (double watts : powers(twin, row, table.reading(row))) {
         cells.add(Text.rounded(watts, 7));
@@ -87,7 +93,6 @@ final class predict implements Runnable {
       }
       out.write(cells.toString().getBytes(UTF_8));
     }
-    InputException.require(rows > 0, settings + " has headings and no settings");
   }
 
   private double[] powers(Twin twin, Row row, Reading setting) {

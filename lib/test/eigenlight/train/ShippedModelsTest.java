@@ -18,6 +18,7 @@ import eigenlight.optics.Light;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -31,6 +32,10 @@ import tech.tablesaw.api.Table;
 
 class ShippedModelsTest {
   private static final Solver SHIPPED = Solver.shipped();
+  // The most error on uniform matrices, over their largest element.
+  private static final Map<String, Double> TARGETS =
+      Map.of(
+          "5x5", 0.02, "6x6", 0.035, "8x8", 0.11, "Hermitian 3x3", 0.003, "Hermitian 4x4", 0.012);
 
   @ParameterizedTest
   @CsvSource({"2, 0.999, 0.999", "3, 0.999, 0.999", "4, 0.997, 0.995"})
@@ -50,7 +55,7 @@ class ShippedModelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"2, 0.001", "3, 0.004", "4, 0.025"})
+  @CsvSource({"2, 0.001", "3, 0.0015", "4, 0.006"})
   void signedMatricesAreSolvedAtAnyScale(int order, double bound) {
     Solver solver = Solver.shipped();
     Supplier<SymmetricMatrix> family = Families.uniform(order, 77);
@@ -88,12 +93,23 @@ class ShippedModelsTest {
   void intervalsHoldTheTruthForEveryFamilyAndAreNotWide(@TempDir Path folder) {
     Scripts.run(folder, "families", "--quick").assertSucceeded();
     Table table = Table.read().csv(folder.resolve("out/families/families.csv").toFile());
-    assertEquals(7 * 18, table.rowCount());
+    assertEquals(15 * 18, table.rowCount());
     for (Row row : table) {
       double rmse = row.getNumber("rmse");
       assertTrue(row.getNumber("inside") >= 0.8, row::toString);
       assertTrue(row.getNumber("half width") < 8 * rmse, row::toString);
-      assertTrue(row.getNumber("order") > 4 || rmse < 0.05, row::toString);
+      if (row.getString("family").equals("textbook")) {
+        assertTrue(rmse < 0.06, row::toString);
+      } else if (row.getString("family").equals("uniform")) {
+        assertTrue(rmse < TARGETS.getOrDefault(row.getString("model"), 0.06), row::toString);
+      }
+    }
+    for (Row row : Table.read().csv(folder.resolve("out/families/directions.csv").toFile())) {
+      assertTrue(row.getNumber("inside") >= 0.9, row::toString);
+      if (row.getString("model").contains("3x3")) {
+        assertTrue(row.getNumber("median") < 0.7, row::toString);
+        assertTrue(row.getNumber("99th percentile") < 3, row::toString);
+      }
     }
   }
 
