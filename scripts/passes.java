@@ -75,7 +75,7 @@ final class passes implements Runnable {
       for (int modes : new int[] {4, 6, 8, 12}) {
         Curve light = add(meshes, small, modes, Kind.LIGHT, modes + " m" + modes, each);
         if (modes == 8) {
-          add(cost, "light, 8 m8", light);
+          add(cost, "8 m8", light);
         }
       }
       add(meshes, small, 8, Kind.INDEPENDENT, "8 m8, passes apart", each);

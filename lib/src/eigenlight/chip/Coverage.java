@@ -29,9 +29,8 @@ final class Coverage {
   static final double LEAST_RANGE = 0.5;
 
   // Settings pass for random if each fifth of every heater's range, and each input that is used,
-  // has
-  // a quarter of its share of them; if no two heaters move together; and if they lie about as far
-  // apart as random ones do.
+  // has a quarter of its share of them; if no two heaters move together; and if they lie about as
+  // far apart as random ones do.
   private static final int BINS = 5;
   private static final double LEAST_SHARE = 0.25;
   private static final double MOST_CORRELATION = 0.5;

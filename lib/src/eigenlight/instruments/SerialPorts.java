@@ -69,8 +69,8 @@ final class SerialPorts {
       addHook();
     } else {
       // On loading, jSerialComm makes the process ignore SIGHUP, so a run would outlive its
-      // terminal. Java
-      // cannot handle an ignored signal again, so the C library puts the earlier handler back.
+      // terminal. Java cannot handle an ignored signal again, so the C library puts the earlier
+      // handler back.
       Function sigaction = NativeLibrary.getProcess().getFunction("sigaction");
       try (Memory earlier = new Memory(ACTION_BYTES)) {
         sigaction.invokeInt(new Object[] {SIGHUP, null, earlier});

@@ -13,7 +13,7 @@ final class Intervals {
   // The narrowest interval, as a share of the model's typical error.
   private static final double FLOOR = 0.25;
   private static final double GROWTH = 1.5;
-  // The same as a share of the largest element, which covers the pivots' rounding.
+  // The pivots' rounding, as a share of the largest element. Each half width has it added.
   private static final double ROUNDING = 1e-7;
 
   private final DMatrixRMaj matrix;
@@ -49,7 +49,7 @@ final class Intervals {
     while (countAbove(estimate - width) <= index && Double.isFinite(width)) {
       width *= GROWTH;
     }
-    return width;
+    return width + ROUNDING;
   }
 
   private int countAbove(double level) {

@@ -96,7 +96,7 @@ class ShippedModelsTest {
     assertEquals(15 * 18, table.rowCount());
     for (Row row : table) {
       double rmse = row.getNumber("rmse");
-      assertTrue(row.getNumber("inside") >= 0.8, row::toString);
+      assertEquals(1, row.getNumber("inside"), row::toString);
       assertTrue(row.getNumber("half width") < 8 * rmse, row::toString);
       if (row.getString("family").equals("textbook")) {
         assertTrue(rmse < 0.06, row::toString);
@@ -128,6 +128,16 @@ class ShippedModelsTest {
     Solution noisy = Solver.shipped(0.3, 1).solve(cycle);
     assertArrayEquals(new double[] {4, 2, 2, 0}, clean.predicted(), 0.1);
     assertTrue(noisy.high()[0] - noisy.low()[0] > 3 * (clean.high()[0] - clean.low()[0]));
+  }
+
+  @Test
+  void anIntervalHoldsAnEigenvalueAtItsVeryEdge() {
+    for (double miss : new double[] {1e-3 + 1e-9, 1e-3 + 9e-9, -1e-3 - 1e-9, -1e-3 - 9e-9}) {
+      double[] widths =
+          Intervals.halfWidths(
+              SymmetricMatrix.parse("1 0; 0 -1"), new double[] {1 + miss, -1}, 4e-3);
+      assertTrue(widths[0] >= Math.abs(miss));
+    }
   }
 
   @Test
