@@ -33,7 +33,6 @@ import eigenlight.train.Parallel;
 import eigenlight.train.Progress;
 import eigenlight.train.Recipe;
 import eigenlight.train.Repeats;
-import eigenlight.train.Seeds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -152,7 +151,7 @@ final class sensitivity implements Runnable {
                         .with(across, x.get(cell % x.size()))
                         .with(up, y.get(cell / x.size()));
                 return IntStream.range(0, options.quick ? 2 : 10)
-                    .mapToObj(i -> VirtualChip.of(design, Seeds.of(options.seed, i)))
+                    .mapToObj(i -> VirtualChip.of(design, Repeats.seedOf(options.seed, i)))
                     .mapToDouble(
                         c -> asDrawn.evaluateBlind(c.withFlaws(flaws), matrices).accuracy())
                     .average()
@@ -248,7 +247,7 @@ final class sensitivity implements Runnable {
     double sum = 0;
     for (int i = 0; i < chips; i++) {
       Model model = repeats.trainings().get(i % repeats.trainings().size()).model();
-      VirtualChip chip = VirtualChip.of(Seeds.of(options.seed, i)).withFlaws(flaws);
+      VirtualChip chip = VirtualChip.of(Repeats.seedOf(options.seed, i)).withFlaws(flaws);
       sum += StagedScores.asDrawn(model, data, chip, matrices).accuracy();
     }
     return sum / chips;

@@ -1,7 +1,6 @@
 package eigenlight.chip;
 
 import eigenlight.data.Evaluation;
-import eigenlight.data.NonNegativeDomain;
 import eigenlight.data.Samples;
 import eigenlight.io.InputException;
 import eigenlight.io.Text;
@@ -116,7 +115,7 @@ public record TuningResult(
       return regressor.rmse() <= Math.max(CLOSE * ideal.rmse, Math.hypot(ideal.rmse, noise));
     }
     return isWithinAPoint()
-        || (!(solver.model().domain() instanceof NonNegativeDomain)
+        || (!solver.model().domain().isJudgedByAccuracy()
             && regressor.rmse() <= CLOSE * ideal.rmse);
   }
 

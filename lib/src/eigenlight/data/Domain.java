@@ -22,6 +22,11 @@ public sealed interface Domain permits NonNegativeDomain, SignedDomain, NormalDo
     return 1;
   }
 
+  /** Whether the paper's accuracy rule alone says how good a model is, and its RMSE does not. */
+  default boolean isJudgedByAccuracy() {
+    return false;
+  }
+
   /** The exact steps that our best recipe takes on these matrices. */
   default Form bestForm() {
     return Form.CENTRED;

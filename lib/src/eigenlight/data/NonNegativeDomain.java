@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** The paper's domain: elements from 0 to {@code range}, and no negative eigenvalue. */
-public record NonNegativeDomain(double range) implements Domain {
-  public NonNegativeDomain {
+record NonNegativeDomain(double range) implements Domain {
+  NonNegativeDomain {
     InputException.require(range > 0, "a domain's range must be positive");
   }
 
@@ -54,6 +54,11 @@ public record NonNegativeDomain(double range) implements Domain {
   @Override
   public Form bestForm() {
     return Form.SORTED;
+  }
+
+  @Override
+  public boolean isJudgedByAccuracy() {
+    return true;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 
 /** Independent trainings of one named network, which differ only in their seeds. */
@@ -37,8 +38,7 @@ public record Repeats(String name, List<Training> trainings) {
             recipe.threads(),
             reversed -> {
               int job = jobs - 1 - reversed;
-              return each.seed(Seeds.of(recipe.seed(), job % count))
-                  .run(all.get(job / count), data);
+              return each.seed(seedOf(recipe.seed(), job % count)).run(all.get(job / count), data);
             });
     Collections.reverse(trainings);
     List<Repeats> repeats = new ArrayList<>();
@@ -97,5 +97,10 @@ public record Repeats(String name, List<Training> trainings) {
   @Override
   public String toString() {
     return trainings.size() + " repeats of " + name;
+  }
+
+  /** The seed of one numbered part of a seeded job. Neighbouring seeds share no part. */
+  public static long seedOf(long seed, int part) {
+    return new SplittableRandom(new SplittableRandom(seed).nextLong() + part).nextLong();
   }
 }

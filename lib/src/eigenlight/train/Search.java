@@ -191,6 +191,6 @@ final class Search {
   }
 
   private SplittableRandom random(int stream) {
-    return new SplittableRandom(Seeds.of(recipe.seed(), stream));
+    return new SplittableRandom(Repeats.seedOf(recipe.seed(), stream));
   }
 }

@@ -11,7 +11,6 @@
 //SOURCES Regressor.java
 //SOURCES Repeats.java
 //SOURCES Search.java
-//SOURCES Seeds.java
 //SOURCES Solution.java
 //SOURCES Solver.java
 //SOURCES Spread.java
