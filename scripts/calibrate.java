@@ -63,7 +63,7 @@ final class calibrate implements Runnable {
     int count = readings == null ? Calibration.defaultReadings(design) : readings;
     Calibration.checkBudget(design, count);
     Output output = new Output(options.folder(), fromLog, chips.chipFile()).expecting("calibrate");
-    Path twinFile = save == null ? output.file("twin.json") : save;
+    Path twinFile = output.fileOr(save, "twin.json");
     AtomicFile.checkWritable(twinFile, fromLog, chips.chipFile());
 
     if (fromLog != null) {

@@ -120,7 +120,7 @@ final class tune implements Runnable {
             .method(Names.parse(Method.class, method, "--method"));
     @Nullable Path[] inputs = {twinFile, models.file, models.matrices, table, chips.chipFile()};
     Output output = new Output(options.folder(), inputs).expecting("tune");
-    Path target = save == null ? output.file("tuned.json") : save;
+    Path target = output.fileOr(save, "tuned.json");
     AtomicFile.checkWritable(target, inputs);
     Twin twin = ModelOptions.limited(Twin.load(twinFile), chips);
     Job job = new Job(tuning, twin, output, target);

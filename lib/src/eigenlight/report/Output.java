@@ -74,6 +74,15 @@ public final class Output {
     return file;
   }
 
+  /** The user's choice of a file, if any. The folder's own of this name then stays where it is. */
+  public Path fileOr(@Nullable Path chosen, String name) {
+    if (chosen == null) {
+      return file(name);
+    }
+    record.spare(name);
+    return chosen;
+  }
+
   /** Writes a result of any length, such as a table that is made row by row. */
   public Path write(String name, AtomicFile.Content content) {
     Path file = file(name);
@@ -95,7 +104,7 @@ public final class Output {
 
   /** Clears the earlier run away now, for a script whose first results another script writes. */
   public void clear() {
-    record.begin("");
+    record.begin();
   }
 
   /** Writes {@code NAME.csv}. */

@@ -10,8 +10,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
@@ -38,6 +40,7 @@ final class RunRecord {
   private final @Nullable Path[] inputs;
   private final Map<String, Entry> entries = new TreeMap<>();
   private final Map<Path, Path> keptCopies = new HashMap<>();
+  private final Set<String> spared = new HashSet<>();
   private boolean begun;
 
   RunRecord(Path folder, String script, @Nullable Path[] inputs) {
@@ -54,7 +57,7 @@ final class RunRecord {
         draft -> {
           CheckedOutputStream summed = new CheckedOutputStream(draft, new CRC32());
           content.writeTo(summed);
-          begin("");
+          begin();
           if (Files.exists(file) && !isAsWritten(name) && !checksum(file).equals(text(summed))) {
             Keeping.setAside(file);
           }
@@ -65,14 +68,20 @@ final class RunRecord {
   /** Saves a costly file, through a call that keeps any other content that the file had. */
   void keep(String name, Consumer<Path> saver) {
     Path file = folder.resolve(name);
-    begin(name);
+    spare(name);
+    begin();
     list(name, COSTLY);
     saver.accept(file);
     Keeping.removeIfSame(keptCopies.remove(file), file);
   }
 
-  /** Clears away this script's earlier run, once, but for a file that is about to be saved anew. */
-  synchronized void begin(String spared) {
+  /** Leaves this file of the earlier run in place. */
+  synchronized void spare(String name) {
+    spared.add(name);
+  }
+
+  /** Clears away this script's earlier run, once. */
+  synchronized void begin() {
     if (begun) {
       return;
     }
@@ -80,7 +89,7 @@ final class RunRecord {
     try {
       read();
       for (String name : List.copyOf(entries.keySet())) {
-        if (!name.equals(spared)) {
+        if (!spared.contains(name)) {
           clear(name);
         }
       }

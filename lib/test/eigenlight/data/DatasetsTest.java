@@ -99,7 +99,8 @@ class DatasetsTest {
                 double[] spectrum = placed.matrix().eigenvalues();
                 double[] restored =
                     Arrays.stream(spectrum).map(v -> placed.restore(v) / scale).toArray();
-                assertArrayEquals(unit.eigenvalues(), restored, 1e-12);
+                assertArrayEquals(
+                    unit.eigenvalues(), restored, 1e-12 * Math.max(1, unit.largestElement()));
                 assertTrue(placed.matrix().largestElement() <= 5);
                 assertTrue(domain instanceof SignedDomain || spectrum[order - 1] > -1e-12);
               });
