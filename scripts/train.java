@@ -159,7 +159,7 @@ final class train implements Runnable {
     Path file = MatrixOptions.file(source);
     Output output =
         new Output(options.folder(), file, chipFile).expecting("summary", "detectors", "train");
-    Path target = save != null ? save : output.file("model.json");
+    Path target = output.fileOr(save, "model.json");
     Keeping claim = Keeping.claim(target, file, chipFile);
     Dataset data = data();
     Training training;
