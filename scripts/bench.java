@@ -199,7 +199,9 @@ final class bench implements Runnable {
       }
     }
     costs.sort(Comparator.comparingDouble(Cost::seconds));
-    return costs.get(costs.size() / 2);
+    // The JIT's own work now and then adds bytes, and never takes any away.
+    double bytes = costs.stream().mapToDouble(Cost::bytes).min().orElseThrow();
+    return new Cost(costs.get(costs.size() / 2).seconds(), bytes);
   }
 
   // taskset holds the peers to one core, which no setting of theirs does in full.

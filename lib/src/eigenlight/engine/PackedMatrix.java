@@ -58,9 +58,10 @@ final class PackedMatrix {
   void update() {
     for (int row = 0; row < rows; row++) {
       float[] group = groups[row / ROW_GROUP];
-      for (int column = 0; column < columns; column++) {
-        group[column * ROW_GROUP + row % ROW_GROUP] =
-            entries[start + row * rowStep + column * columnStep];
+      int from = start + row * rowStep;
+      for (int to = row % ROW_GROUP; to < group.length; to += ROW_GROUP) {
+        group[to] = entries[from];
+        from += columnStep;
       }
     }
   }
