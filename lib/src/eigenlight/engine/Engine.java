@@ -85,11 +85,12 @@ public final class Engine {
     stuck = new StuckHeaters(network, hardware);
   }
 
-  // Fed phases take rows of their own, so their tile is one block. A linear layer's matrix is a
-  // tile too, with a column for each feature and the bias.
+  // Fed phases take rows of their own, so their tile is one block. With passes the weights fill the
+  // cache, and a longer tile loads them less often. A linear layer's matrix is a tile too, with a
+  // column for each feature and the bias.
   private static int tileSamples(Network network, int batchSize) {
     int columns = network.feed() == Feed.LINEAR ? network.features() + 1 : 1;
-    int most = network.feed() == Feed.PHASES ? ROW : MAX_TILE_SAMPLES;
+    int most = network.feed() == Feed.PHASES && network.passes() == 1 ? ROW : MAX_TILE_SAMPLES;
     return Math.max(columns, Math.min(batchSize, most));
   }
 
