@@ -55,11 +55,12 @@ final class ReaderCases {
 
   public static void main(String[] args) throws IOException {
     ReaderCases all = new ReaderCases(Path.of(args[0]));
+    // First, so that a new shipped model does not change which networks are drawn.
+    all.addRandom();
+    all.addHermitian();
     all.addStored(Path.of("lib/test/released"));
     all.addStored(Path.of("lib/test/released/66e33c4"));
     all.addStored(Path.of("data/models"));
-    all.addRandom();
-    all.addHermitian();
     JSON.std.write(all.cases, all.folder.resolve("cases.json").toFile());
   }
 

@@ -30,7 +30,8 @@ public record Start(double drive, double bias, double phaseSpread) {
   private static final double MOST_FLIPS = 0.7;
 
   private static final String NO_LIGHT =
-      "no light reaches the detectors; a deep lossy mesh needs gain layers";
+      "no light reaches the detectors; light an input that leads to them, or give a deep lossy mesh"
+          + " gain layers";
 
   public Start {
     InputException.require(
