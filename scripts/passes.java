@@ -65,7 +65,7 @@ final class passes implements Runnable {
     Task small = new Task(signed, scores -> 100 * scores.relativeError(), "relative-rmse-percent");
     Task large = new Task(papers, Evaluation::rmse, "rmse");
 
-    String percent = "test RMSE, % of the largest element";
+    String percent = "test RMSE / largest element (%)";
     Plot meshes = new Plot("Signed 4×4", "passes", percent).logX().logY();
     Plot deep = new Plot("The paper's 8×8 data, on 8 m8", "passes", "test RMSE").logX();
     Plot cost =
